@@ -28,6 +28,7 @@ _CHROMIUM = """--force-renderer-accessibility --no-first-run --disable-gpu --tes
 --disable-background-networking --disable-component-update --password-store=basic
 --window-size=800,740""".split()  # noqa: SIM905
 _OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+_AS_ROOT = ["--no-sandbox"] if os.geteuid() == 0 else []
 _FIREFOX = {
     "browser.aboutwelcome.enabled": False,
     "browser.preonboarding.enabled": False,
@@ -53,9 +54,13 @@ def launch_firefox(desktop, url, profile, env=None):
 
 def launch_chromium(desktop, url, profile):
     """As any other app, with no connection to its DOM."""
-    as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
-    flags = [*_CHROMIUM, *as_root, _OFFLINE, f"--user-data-dir={profile}"]
+    flags = [*_CHROMIUM, *_AS_ROOT, _OFFLINE, f"--user-data-dir={profile}"]
     return desktop.launch(["chromium", *flags, url])
+
+
+def launch_electron(desktop, url, profile, switches=("--force-renderer-accessibility",)):
+    flags = [*switches, "--disable-gpu", *_AS_ROOT, _OFFLINE, f"--user-data-dir={profile}"]
+    return desktop.launch(["electron", FOLDER / "electron.js", *flags, url])
 
 
 class Form:
@@ -124,5 +129,5 @@ class Form:
         url = self._exits.enter_context(serve(log, "signals/form.html")) + "?restless" * restless
         if toolkit == "Chromium, DOM":
             return desktop.launch_browser(url)
-        launch = launch_firefox if toolkit == "Firefox" else launch_chromium
-        return launch(desktop, url, log.with_suffix(".profile"))
+        launch = {"Firefox": launch_firefox, "Electron": launch_electron}
+        return launch.get(toolkit, launch_chromium)(desktop, url, log.with_suffix(".profile"))

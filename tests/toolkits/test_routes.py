@@ -22,6 +22,7 @@ TOOLKITS = {
     "Swing, pixels": "",
     "LibreOffice": "libreoffice",
     "Firefox": "gecko",
+    "Electron": "chromium",
     "Chromium": "chromium",
     "Chromium, DOM": proven.PAGE,
 }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 
 from polysight.fusion.names import add_name, squeezed, usable
@@ -16,6 +17,8 @@ _FOLDABLE = _DECORATION | PLAIN_CONTAINERS
 _HOSTS = BUTTON_LIKE | FIELDS | {"Text"}
 _SHOW_THEIR_NAME = BUTTON_LIKE | ITEMS | {"Text", "ToolTip"}
 _MAX_ITEM_NAME = 1000
+_SHORTCUT = re.compile(r"\s(?:(?:(?:Ctrl|Alt|Shift|Meta|Super|Strg)\+)+\S+|F1?\d)$")
+"""Chromium's and Electron's menus make it a part of an item's name."""
 
 
 def actionable(control: Control) -> bool:
@@ -78,6 +81,8 @@ def _control_for(node: Detection, parent: Control | None) -> Control:
     control.parent = parent
     for label in node.labels:
         add_name(control, label)
+    if role == "MenuItem" and (shortcut := _SHORTCUT.search(name)):
+        add_name(control, name[: shortcut.start()])
     return control
 
 

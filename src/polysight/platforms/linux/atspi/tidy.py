@@ -26,6 +26,8 @@ def tidy(root: Node) -> None:
         if quirks.parents_clip and node.kind == "CheckBox" and node.child_count:
             # A group box with a check box in its title.
             node.kind = "Group"
+        if quirks.web and node.kind == "Button" and node.parent.kind == "MenuBar":
+            _mend_menu_title(node)
         kind = node.kind
         if kind == "MenuItem" and node.child_count and not quirks.class_names and not quirks.web:
             is_open = any(not child.unshown for child in node.children)
@@ -172,6 +174,14 @@ def _mend_office_combo(box: Node) -> None:
         if box.name or above.child_count != 1 or above.role not in roles.LAYOUT:
             break
         box.name, above.listed = above.name, above.listed and not above.name
+
+
+def _mend_menu_title(button: Node) -> None:
+    """Electron's menu bar is made of buttons, which are checked while their menus are open."""
+    if all(above.kind != "Document" for above in button.ancestors()):
+        state = Flag.EXPANDED if button.flags & Flag.CHECKED else Flag.COLLAPSED
+        button.kind = "MenuItem"
+        button.flags = button.flags & ~(Flag.CHECKED | Flag.CHECKABLE) | state
 
 
 def _mend_tabs(node: Node) -> None:
