@@ -10,9 +10,9 @@ import cv2
 import numpy as np
 
 from polysight.model.geometry import Rect
+from polysight.sources.pixels.imaging.edges import kernel, level_and_upright
 from polysight.sources.pixels.imaging.patches import Image, part
 
-INK_CONTRAST = 26
 _TALLEST_GLYPH = 150
 _RULE = 57
 """No glyph has a straight horizontal edge this long."""
@@ -31,29 +31,20 @@ class Blobs:
     """Large and dense, as in a photograph."""
 
 
-def kernel(width: int, height: int) -> Image:
-    return np.ones((height, width), np.uint8)
-
-
-def edges_of(gray: Image, contrast: int, shape: tuple[int, int] = (2, 2)) -> Image:
-    """255 where a pixel differs from those to its left and above: ink, grown right and down."""
-    steps = cv2.morphologyEx(gray, cv2.MORPH_GRADIENT, kernel(*shape))
-    return cv2.threshold(steps, contrast, 255, cv2.THRESH_BINARY)[1]
-
-
 def find_blobs(gray: Image, edges: Image, walls: Image) -> Blobs:
     """Adds the lines that it finds to `walls`."""
     _, labels, stats, _ = cv2.connectedComponentsWithStats(edges, connectivity=4)
-    level = cv2.subtract(edges, edges_of(gray, INK_CONTRAST // 2, (2, 1)))
-    upright = cv2.subtract(edges, edges_of(gray, INK_CONTRAST // 2, (1, 2)))
-    rules = cv2.erode(level, kernel(_RULE, 1), borderValue=(0,))
-    ruled = set(np.unique(labels[:, ::4][rules[:, ::4] > 0]).tolist())
-
+    level, upright = level_and_upright(gray, edges)
+    # The strokes of a large glyph have straight edges too, but not two side by side.
+    ruled, thinly_ruled = (
+        set(labels[:, ::4][rules[:, ::4] > 0].tolist())
+        for rules in (cv2.erode(level, kernel(_RULE, rows), borderValue=(0,)) for rows in (1, 2))
+    )
     blobs = Blobs([], walls, [], [])
     for label in _worth_a_look(stats, edges.shape):
         x, y, width, height, _ = stats[label].tolist()
         box = Rect(x, y, width, height)
-        long = label in ruled and width > 1.2 * height
+        long = label in thinly_ruled or (label in ruled and width > 1.2 * height)
         if (
             long
             or height > _TALLEST_GLYPH
@@ -106,13 +97,13 @@ def _take_apart(own: Image, level: Image, upright: Image, box: Rect, blobs: Blob
     down = np.zeros_like(own) if underline else _runs(upright & own, 1, _SIDE)
     rest: Image = own & ~(across | down)
     walls = own.copy()
-    for contour in cv2.findContours(rest, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        piece = Rect(*cv2.boundingRect(contour))
-        if (
-            piece.height < 7
-            or piece.width < 3 + (not underline)
-            or cv2.contourArea(contour, oriented=True) > 0
-        ):
+    contours = cv2.findContours(rest, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
+    outer = (one for one in contours if cv2.contourArea(one, oriented=True) <= 0)
+    pieces = [piece for one in outer if (piece := Rect(*cv2.boundingRect(one))).height >= 7]
+    # A bar is an I or an l among the letters of a link, and elsewhere a side.
+    narrowest = (2 if sum(piece.width > 3 for piece in pieces) > 1 else 3) if underline else 4
+    for piece in pieces:
+        if piece.width < narrowest:
             continue
         density = cv2.countNonZero(part(rest, piece)) / piece.area
         if min(piece.width, piece.height) > 48:

@@ -28,6 +28,10 @@ def erase_caret(pixels: Image) -> bool:
     like = np.abs(column - tone) <= _EVEN
     if not like[: len(head)].all() or column[-2:].max(axis=0).min() < tone - _EVEN:
         return False
+    # An I above its mnemonic's underline reaches as far, but is broken just under the baseline.
+    is_bare = pixels[:, max(start - 1, 0) : end + 1].max(axis=1) <= 2 * FAINT
+    if tone > 2 * FAINT and is_bare[-3:-1].any() and not is_bare[: height * 2 // 3].any():
+        return False
     rest = pixels.copy()
     rest[:, start:end] = _uncovered(pixels, start, end, tone)
     inked = rest > FAINT

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from polysight.model.geometry import Rect
-from polysight.sources.pixels.imaging.blobs import INK_CONTRAST, kernel
+from polysight.sources.pixels.imaging.edges import INK_CONTRAST, kernel
 from polysight.sources.pixels.imaging.patches import Image, part
 
 _EVEN, _WHITE = 6, 248

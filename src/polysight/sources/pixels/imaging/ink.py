@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from polysight.model.geometry import Rect
-from polysight.sources.pixels.imaging.blobs import INK_CONTRAST
+from polysight.sources.pixels.imaging.edges import INK_CONTRAST
 from polysight.sources.pixels.imaging.patches import Image, part, ring
 
 FAINT = 60

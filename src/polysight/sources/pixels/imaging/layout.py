@@ -1,6 +1,6 @@
 """Where edges show text, once borders, check boxes and arrows are taken out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -8,7 +8,8 @@ import numpy as np
 
 from polysight.model.geometry import Rect
 from polysight.sources.pixels.imaging.arrows import is_arrow
-from polysight.sources.pixels.imaging.blobs import INK_CONTRAST, edges_of, find_blobs
+from polysight.sources.pixels.imaging.blobs import find_blobs
+from polysight.sources.pixels.imaging.edges import INK_CONTRAST, clear_edges, edges_of
 from polysight.sources.pixels.imaging.frames import Outline, find_outlines
 from polysight.sources.pixels.imaging.leading import single_lines, unchained
 from polysight.sources.pixels.imaging.marks import find_marks
@@ -17,6 +18,7 @@ from polysight.sources.pixels.imaging.phrases import Phrase
 from polysight.sources.pixels.imaging.textures import find_textures, is_on_even_paper
 
 _FRAME_CONTRAST = 4
+_TALLEST_ROOM = 40
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -27,7 +29,7 @@ class InkLayout:
 
 
 def lay_out(gray: Image, covers: Sequence[Rect] = ()) -> InkLayout:
-    faint, edges = edges_of(gray, _FRAME_CONTRAST), edges_of(gray, INK_CONTRAST)
+    faint, edges = clear_edges(gray, _FRAME_CONTRAST, INK_CONTRAST)
     for cover in covers:
         part(edges, cover.grown(1))[:] = 0
     outlines = find_outlines(gray, faint)
@@ -35,7 +37,7 @@ def lay_out(gray: Image, covers: Sequence[Rect] = ()) -> InkLayout:
     for outline in filter(_is_regular, outlines):
         _erase_border(outline, gray, edges, walls)
     blobs = find_blobs(gray, edges, walls)
-    marks = find_marks(gray, faint, blobs.boxes)
+    marks = find_marks(gray, edges_of(gray, _FRAME_CONTRAST), blobs.boxes)
     taken = [mark.box.grown(1) for mark in marks]
     for box in taken:
         part(walls, box)[:] = 1
@@ -84,6 +86,8 @@ def _stands_apart(box: Rect, edges: Image) -> bool:
 
 def _is_scrap(box: Rect, walls: Image, outlines: list[Outline]) -> bool:
     """What is left of a border: a deep bevel, or the end of a box that a caret has cut off."""
+    if box.height >= 15 and 2 * box.width < box.height and _is_a_side(box, outlines):
+        return True
     if box.height < 18:
         return False
     if box.width <= 5:
@@ -91,6 +95,14 @@ def _is_scrap(box: Rect, walls: Image, outlines: list[Outline]) -> bool:
     reach = box.grown(2)
     return box.height > 24 and any(
         2 * inside.area > box.area and reach.encloses(inside) for _, inside, _ in outlines
+    )
+
+
+def _is_a_side(box: Rect, outlines: list[Outline]) -> bool:
+    return any(
+        max(abs(box.y - outer.y), abs(box.bottom - outer.bottom)) <= 3
+        and (box.x <= outer.x + 1 < box.right or box.x < outer.right - 1 <= box.right)
+        for outer, _, _ in outlines
     )
 
 
@@ -135,6 +147,8 @@ def _erase_border(outline: Outline, gray: Image, edges: Image, walls: Image) -> 
     if len(hull) > 12:
         # The hull of a curve cuts across the steps of its edge.
         cv2.polylines(border, [hull], True, (255,))
+    for letter in _letters_on(border, area, outline, gray):
+        part(border, letter)[:] = 0
     crossed = cv2.countNonZero(cv2.bitwise_and(area, border))
     faint = crossed < 0.9 * (width + height)
     if faint and crossed:
@@ -145,6 +159,23 @@ def _erase_border(outline: Outline, gray: Image, edges: Image, walls: Image) -> 
         area &= ~border
     if not (faint and _is_disc(outline)):
         part(walls, Rect(x, y, width + 1, height + 1))[:] |= border
+
+
+def _letters_on(border: Image, edges: Image, outline: Outline, gray: Image) -> Iterator[Rect]:
+    """On noisy or shaded paper, the room beside a label passes for a box with a letter as its side.
+
+    Unlike a side, a letter turns no corner, and the rest of its word lies beyond it.
+    """
+    x, y, width, height = outline.outer
+    if height > _TALLEST_ROOM:
+        return
+    for row in cv2.connectedComponentsWithStats(edges & border)[2][1:, :4].tolist():
+        piece = Rect(*row)
+        if piece.width < width / 2 and 4 < piece.height <= outline.inside.height + 1:
+            beyond = x - 3 if piece.center.x < width / 2 else x + width
+            rest = part(gray, Rect(beyond, y + piece.y, 4, piece.height))
+            if rest.size and np.ptp(rest) > 2 * INK_CONTRAST:
+                yield Rect(piece.x - 2, piece.y, piece.width + 4, piece.height)
 
 
 def _is_disc(outline: Outline) -> bool:

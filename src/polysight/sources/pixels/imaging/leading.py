@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from polysight.fusion.spatial import BoxIndex
 from polysight.model.geometry import Rect
 from polysight.sources.pixels.imaging.patches import Image, part
 from polysight.sources.pixels.imaging.phrases import Phrase, find_phrases
@@ -65,7 +66,17 @@ def _narrowed(box: Rect, edges: Image) -> Rect:
 
 
 def single_lines(blobs: Sequence[Rect], walls: Image, edges: Image) -> Iterator[Phrase]:
-    """The phrases of `blobs`, with none that spans two lines."""
+    """The phrases of `blobs`, with none that spans two lines or repeats a part of another."""
+    phrases = dict.fromkeys(_parted(blobs, walls, edges))
+    index = BoxIndex((phrase.box, phrase) for phrase in phrases)
+    for phrase in phrases:
+        box = phrase.box
+        around = (other for other, _ in index.holding(box, 0.9) if other.area > box.area)
+        if all(other.height > 2 * box.height for other in around):
+            yield phrase
+
+
+def _parted(blobs: Sequence[Rect], walls: Image, edges: Image) -> Iterator[Phrase]:
     for phrase in find_phrases(blobs, walls):
         box = phrase.box
         seam = _seam(part(edges, box))
@@ -75,7 +86,7 @@ def single_lines(blobs: Sequence[Rect], walls: Image, edges: Image) -> Iterator[
         own = [blob for blob in blobs if box.encloses(blob)]
         above = box._replace(height=seam)
         for half in (above, *box.without([above])):
-            yield from single_lines([*filter(None, map(half.intersection, own))], walls, edges)
+            yield from _parted([*filter(None, map(half.intersection, own))], walls, edges)
 
 
 def _seam(edges: Image) -> int | None:

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from polysight.model.geometry import Rect
-from polysight.sources.pixels.imaging.blobs import edges_of
+from polysight.sources.pixels.imaging.edges import edges_of
 from polysight.sources.pixels.imaging.patches import Image, part
 
 MarkShape = Literal["square", "round"]

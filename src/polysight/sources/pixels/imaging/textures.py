@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+import cv2
 import numpy as np
 
 from polysight.model.geometry import Rect
@@ -38,5 +39,7 @@ def _is_mottled(levels: Image) -> bool:
     """A border or a highlight adds one or two tones to the paper. A picture has many."""
     if int(levels.max()) - int(levels.min()) < 48:
         return False
+    # JPEG's ripples add many too, but those cancel out over a few pixels.
+    levels = cv2.medianBlur(levels[None], 5)[0]
     shares = np.bincount(levels >> 3) / len(levels)
     return bool(shares.max() < 0.4 and np.count_nonzero(shares > 0.03) >= 6)

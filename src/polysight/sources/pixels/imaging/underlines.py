@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from polysight.model.geometry import Rect
-from polysight.sources.pixels.imaging.blobs import kernel
+from polysight.sources.pixels.imaging.edges import kernel
 from polysight.sources.pixels.imaging.ink import FAINT, spans
 from polysight.sources.pixels.imaging.patches import Image, part
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from polysight.model.geometry import Rect
 from polysight.sources.pixels.icons import text_odds
-from polysight.sources.pixels.imaging.blobs import kernel
+from polysight.sources.pixels.imaging.edges import kernel
 from polysight.sources.pixels.imaging.ink import FAINT, is_one_piece, spans
 from polysight.sources.pixels.imaging.patches import Image, part
 from polysight.sources.pixels.ocr.likeness import likeness

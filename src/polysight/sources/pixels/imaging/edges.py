@@ -1,0 +1,63 @@
+"""Where the tone steps from one pixel to the next, and which of those steps are only noise."""
+
+import cv2
+import numpy as np
+
+from polysight.sources.pixels.imaging.patches import Image
+
+INK_CONTRAST = 26
+_RIPPLE, _RIPPLE_REACH = 0.25, 11
+"""JPEG leaves steps of up to this share of a strong one, within a square of this side."""
+_STEADY, _SHORTEST_LINE = 0.3, 9
+_WAVER = 0.45
+_NEIGHBOURHOOD, _NOISY = 41, 8
+"""Where this many in 255 of the pixels around are stray steps, the picture was compressed."""
+
+
+def kernel(width: int, height: int) -> Image:
+    return np.ones((height, width), np.uint8)
+
+
+def edges_of(gray: Image, contrast: int) -> Image:
+    """255 where a pixel differs from those to its left and above: ink, grown right and down."""
+    return _over(_steps(gray, 2, 2), contrast)
+
+
+def clear_edges(gray: Image, *contrasts: int) -> list[Image]:
+    """Without the ripples round compressed ink, which would join it to all that is near."""
+    steps, across, down = (_steps(gray, *shape) for shape in ((2, 2), (2, 1), (1, 2)))
+    ripples = _share(cv2.dilate(steps, kernel(_RIPPLE_REACH, _RIPPLE_REACH)), _RIPPLE)
+    # A pale line is no ripple, whatever dark ink is near it.
+    for along, over, line in (
+        (across, down, (_SHORTEST_LINE, 1)),
+        (down, across, (1, _SHORTEST_LINE)),
+    ):
+        even = cv2.compare(along, _share(over, _STEADY), cv2.CMP_LT)
+        ripples &= ~cv2.morphologyEx(even, cv2.MORPH_OPEN, kernel(*line))
+    # In a crisp picture, weak steps are only the soft rims of letters, and belong to them.
+    rims = cv2.dilate(cv2.compare(steps, ripples, cv2.CMP_GT), kernel(3, 3))
+    ripples &= _over(cv2.blur(_over(steps, 3) & ~rims, (_NEIGHBOURHOOD,) * 2), _NOISY)
+    return [cv2.compare(steps, np.maximum(ripples, least), cv2.CMP_GT) for least in contrasts]
+
+
+def level_and_upright(gray: Image, edges: Image) -> tuple[Image, Image]:
+    """Along a line the tone wavers, but by far less than it changes across it."""
+    across, down = _steps(gray, 2, 1), _steps(gray, 1, 2)
+
+    def running(along: Image, over: Image) -> Image:
+        most = np.maximum(_share(over, _WAVER), INK_CONTRAST // 2)
+        return cv2.bitwise_and(edges, cv2.compare(along, most, cv2.CMP_LE))
+
+    return running(across, down), running(down, across)
+
+
+def _steps(gray: Image, width: int, height: int) -> Image:
+    return cv2.morphologyEx(gray, cv2.MORPH_GRADIENT, kernel(width, height))
+
+
+def _share(steps: Image, share: float) -> Image:
+    return cv2.convertScaleAbs(steps, alpha=share)
+
+
+def _over(levels: Image, level: int) -> Image:
+    return cv2.threshold(levels, level, 255, cv2.THRESH_BINARY)[1]
