@@ -20,7 +20,7 @@ _loaded: dict[Path, Network] = {}
 class Network:
     """Safe across threads."""
 
-    def __init__(self, path: Path, arena: bool) -> None:
+    def __init__(self, path: Path) -> None:
         # onnxruntime reports usage unless it finds this as it loads. `putenv` leaves
         # `os.environ`, from which launched apps get their variables, as it was.
         os.putenv("ORT_DISABLE_TELEMETRY", "1")
@@ -30,8 +30,8 @@ class Network:
         options = onnxruntime.SessionOptions()
         # Inputs are small and differ in shape: threads and memory plans cost more than they save.
         options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.enable_mem_pattern = False
-        options.enable_cpu_mem_arena = arena
+        # An arena is no quicker here, and would keep its peak of memory for good.
+        options.enable_mem_pattern = options.enable_cpu_mem_arena = False
         options.log_severity_level = 4
         self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
         self._input = self._session.get_inputs()[0].name
@@ -45,12 +45,11 @@ class Network:
         return list(self._session.run(None, {self._input: batch}))
 
 
-def load(path: Path, *, arena: bool = False) -> Network:
-    """An `arena` makes runs faster and keeps their peak of memory for good."""
+def load(path: Path) -> Network:
     with _lock:
         if path not in _loaded:
             try:
-                _loaded[path] = Network(path, arena)
+                _loaded[path] = Network(path)
                 return_freed_memory()
             except Exception as error:  # onnxruntime's errors share no narrower base.
                 raise SourceUnavailableError(

@@ -38,6 +38,7 @@ class _Grabber:
                     pixels.set_result(grabber.grab((box.x, box.y, box.right, box.bottom)).raw)
                 except Exception:
                     pixels.set_result(None)
+                del job, pixels  # Or the last picture would be kept until the next.
             return
         while job := self._jobs.get():
             job[1].set_result(None)

@@ -34,7 +34,7 @@ class Character(NamedTuple):
 
 
 def recogniser() -> Network:
-    return load(Path(__file__).with_name("recogniser.onnx"), arena=True)
+    return load(Path(__file__).with_name("recogniser.onnx"))
 
 
 @cache

@@ -13,6 +13,7 @@ from polysight.model.reading import Reading, Scene
 from polysight.selectors.names import fold
 from polysight.selectors.words import has_words
 from polysight.sources.pixels.memo import Memo
+from polysight.sources.pixels.networks import return_freed_memory
 from polysight.sources.spec import Source
 
 if TYPE_CHECKING:
@@ -84,6 +85,7 @@ class OcrReader:
                     words, left = read(passed := without_the_top(passed))
                 reading.coverage.passed_over += [patch.to_desktop(each.box) for each in passed]
                 unread += left
+                return_freed_memory()
                 if not (left or passed):
                     self._patches.put((patch.key, languages), words)
             reading.detections += [
