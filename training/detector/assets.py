@@ -3,11 +3,12 @@
 import json
 import random
 import re
-import zipfile
+from collections import defaultdict
 from pathlib import Path
 
 import cv2
 import numpy as np
+from training.icons import sets
 
 from detector.corpus import WORK
 
@@ -18,6 +19,20 @@ _COMMON = """name date type value number code item order customer account amount
 address city country phone email password user file folder size format default options settings
 general view show use enable all from to of the and in for on by with ID description company
 material plant quantity price currency document text page font color data list group time"""
+_DRAWN = {
+    "fluent": ["fluent"],
+    "bootstrap": ["bi"],
+    "sap": ["sap"],
+    "solid": ["mdi", "fa6-solid", "ic", "foundation"],
+    "outline": ["tabler", "codicon", "carbon", "fluent-mdl2"],
+    "colour": ["fluent-color", "flat-color-icons", "fxemoji"],
+}
+_MARKS = re.compile(
+    r"check.?box|radio|toggle|record|check-(square|circle)|(square|circle)-check"
+    r"|^(\w+-)?(check\w*-|dash-|x-|minus-|dot-)?(square|circle)"
+)
+"""An icon that is itself a check box or a radio button would teach the wrong kind."""
+_PER_SET = 900
 
 
 def _picture(rng: np.random.Generator) -> np.ndarray:
@@ -64,46 +79,38 @@ def _picture(rng: np.random.Generator) -> np.ndarray:
     return np.clip(blurred + grain[..., None] * rng.uniform(0.2, 1), 0, 255).astype(np.uint8)
 
 
-def _some(paths: list[Path], count: int = 900) -> list[Path]:
-    if not paths:
-        raise SystemExit("an icon set is missing: run scripts/train, which installs them")
-    return random.Random(0).sample(sorted(paths), min(count, len(paths)))
+def _icons() -> dict[str, list[str]]:
+    """For each manner, SVG markup or the paths of bitmaps."""
+    sets.download(sets.FOLDER)
+    found = defaultdict(list)
+    for manner, names in _DRAWN.items():
+        for data in (sets.vector_set(sets.FOLDER, name) for name in names):
+            found[manner] += [
+                sets.markup(data | icon)
+                for name, icon in data["icons"].items()
+                if not _MARKS.search(name)
+            ]
+    (WORK / "icons").mkdir(exist_ok=True)
+    for number, (manner, name, picture) in enumerate(sets.bitmaps(sets.FOLDER)):
+        if max(picture.size) <= 32 and not _MARKS.search(name):
+            picture.save(path := WORK / "icons" / f"{number}.png")
+            found[manner].append(str(path))
+    chance = random.Random(0)
+    return {name: chance.sample(some, min(len(some), _PER_SET)) for name, some in found.items()}
 
 
 def main() -> None:
-    rng, modules = np.random.default_rng(0), WORK / "npm" / "node_modules"
+    rng = np.random.default_rng(0)
     (WORK / "pictures").mkdir(exist_ok=True)
     pictures = [WORK / "pictures" / f"{number}.jpg" for number in range(160)]
     for path in pictures:
         cv2.imwrite(str(path), _picture(rng))
-    with zipfile.ZipFile("/usr/share/libreoffice/share/config/images_colibre.zip") as archive:
-        names = [n for n in archive.namelist() if n.startswith(("cmd/sc_", "cmd/32/"))]
-        archive.extractall(WORK / "colibre", names)
-    drawn = {
-        "fluent": list(modules.glob("@fluentui/svg-icons/icons/*_20_*.svg")),
-        "bootstrap": list(modules.glob("bootstrap-icons/icons/*.svg")),
-    }
-    painted = {
-        "colibre": list((WORK / "colibre").rglob("*.png")),
-        "silk": list(Path("/usr/share/icons/silk").rglob("*.png")),
-        "tango": [
-            p for s in (16, 32) for p in Path(f"/usr/share/icons/Tango/{s}x{s}").rglob("*.png")
-        ],
-    }
-    # An icon that is itself a check box or a radio button would teach the wrong kind.
-    marks = re.compile(r"check.?box|radio|toggle|record|^(check2?-|dash-|x-)?(square|circle)")
-    icons = {
-        name: [
-            path.read_text().strip() if name in drawn else str(path)
-            for path in _some([p for p in paths if not marks.search(p.stem)])
-        ]
-        for name, paths in (drawn | painted).items()
-    }
     words = [
         w for w in Path("/usr/share/dict/words").read_text().split() if w.isalpha() and len(w) < 10
     ]
     assets = {"verbs": _VERBS.split(), "common": _COMMON.split(), "words": words[::12]}
-    ASSETS.write_text(json.dumps(assets | {"icons": icons, "pictures": list(map(str, pictures))}))
+    assets |= {"icons": _icons(), "pictures": list(map(str, pictures))}
+    ASSETS.write_text(json.dumps(assets))
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 A label is `[words, left, top, right, bottom]`, in painting order. The first word is the kind and
 the others are states. A `frame` hides what was listed before it, and `unknown` is not learned from.
+Under `unknown icon`, only the layer of icons and marks is not.
 """
 
 import json

@@ -55,7 +55,7 @@ _PER_PROCESS = 100
 
 def _form(toolkit: str, number: int, assets: dict[str, Any]) -> dict[str, Any]:
     rng = random.Random(f"{toolkit}{number}")
-    icons = assets["icons"][rng.choice(["silk", "tango", "colibre"])]
+    icons = assets["icons"][rng.choice(["silk", "fugue", "tango", "colibre"])]
 
     def words(most: int = 2) -> str:
         chosen = (
@@ -148,7 +148,7 @@ def main(toolkit: str, count: int) -> None:
             _COMMANDS[toolkit],
             input=_FORMS.read_text(),
             stdout=subprocess.PIPE,
-            env=os.environ | {"NO_AT_BRIDGE": "1"},
+            env=os.environ | {"NO_AT_BRIDGE": "1", "QT_LOGGING_RULES": "*.warning=false"},
             text=True,
             check=True,
             timeout=900,

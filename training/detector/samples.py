@@ -14,8 +14,8 @@ from polysight.sources.pixels.detector.outputs import BOXES, CELL, GLYPHS, REACH
 
 HEIGHT, WIDTH = 256, 320
 IGNORED = -100
-SHARES = {"web": 30, "business": 36, "native": 5, "lined": 8, "desktop": 4}
-SHARES |= {"qt": 8, "gtk": 10, "tk": 4, "swing": 3, "win32": 3}
+SHARES = {"web": 33, "business": 27, "native": 4, "lined": 9, "desktop": 4, "apps": 8}
+SHARES |= {"qt": 7, "gtk": 8, "tk": 4, "swing": 3, "win32": 3}
 _XS, _YS = (np.arange(side // CELL, dtype=np.float32) * CELL + CELL / 2 for side in (WIDTH, HEIGHT))
 _KEPT, _CROPS_PER_SCREEN = 96, 8
 # How much a cell counts, beside the background's 1. Small things have few cells.
@@ -75,7 +75,7 @@ def _layer_targets(layer: Layer, words: list[list[str]], boxes: np.ndarray) -> n
             )
         elif kind == "frame":
             owner[cells] = 0
-        elif kind == "unknown":
+        elif kind == "unknown" and all(one in layer.kinds for one in states):
             owner[cells] = 1
     targets = np.array(table, np.float32)[owner]
     sides = targets[..., 4:]

@@ -10,11 +10,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
-from training.resuming import load_packaged
+from training.muon import Muon
 
 from detector.corpus import WORK
-from detector.muon import Muon
 from detector.network import Network
+from detector.resuming import load_packaged
 from detector.samples import IGNORED, batches
 from polysight.sources.pixels.detector.outputs import (
     BOXES,

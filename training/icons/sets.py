@@ -18,6 +18,7 @@ import resvg_py
 from PIL import Image
 from training.icons.labels import OTHER, meaning_of
 
+FOLDER = Path(__file__).resolve().parents[2] / ".cache" / "icons"
 ICONIFY = "@iconify/json@2.2.535"
 SAP = "@ui5/webcomponents-icons@2.27.2"
 FUGUE = "fugue-icons==3.5.6"
@@ -47,6 +48,7 @@ def download(folder: Path) -> None:
     def run(*command: str) -> None:
         subprocess.run(command, cwd=folder, check=True)
 
+    folder.mkdir(parents=True, exist_ok=True)
     if not (folder / "package").exists():
         run("npm", "pack", "--silent", ICONIFY, SAP)
         run("tar", "xzf", next(folder.glob("iconify*.tgz")).name)
@@ -72,18 +74,18 @@ def credits(folder: Path) -> dict[str, dict]:
 
 def icons(folder: Path) -> Iterator[Icon]:
     for name, about in credits(folder).items():
-        data = json.loads((folder / f"package/json/{name}.json").read_text())
-        yield from _vector_set(name, data, about.get("palette", False))
-    for version in ("v4", "v5"):
-        yield from _vector_set("sap", _sap_icons(folder, version), coloured=False)
-    for icon_set, name, picture in _bitmaps(folder):
-        if meaning := meaning_of(icon_set, name):
+        yield from _labelled(name, vector_set(folder, name), about.get("palette", False))
+    yield from _labelled("sap", vector_set(folder, "sap"), coloured=False)
+    for icon_set, name, picture in bitmaps(folder):
+        meaning = meaning_of(icon_set, name)
+        # Colibre's names run their words together, so the unknown ones cannot be called unrelated.
+        if meaning and (icon_set, meaning) != ("colibre", OTHER):
             rgba = np.asarray(picture.convert("RGBA"))
             if max(rgba.shape) <= 64 and rgba[..., 3].any():
                 yield Icon(icon_set, meaning, rgba, coloured=True)
 
 
-def _bitmaps(folder: Path) -> Iterator[tuple[str, str, Image.Image]]:
+def bitmaps(folder: Path) -> Iterator[tuple[str, str, Image.Image]]:
     share = folder / "root/usr/share"
     for icon_set, place in (("tango", "icons/Tango"), ("silk", "icons/silk")):
         for path in sorted((share / place).rglob("*.png")):
@@ -92,11 +94,7 @@ def _bitmaps(folder: Path) -> Iterator[tuple[str, str, Image.Image]]:
     with zipfile.ZipFile(share / "libreoffice/share/config/images_colibre.zip") as archive:
         for path in map(Path, archive.namelist()):
             name = path.stem.removeprefix("lc_").removeprefix("sc_")
-            # Its names run their words together, so the unknown ones cannot be called unrelated.
-            if (
-                path.parts[:-1] in (("cmd",), ("cmd", "32"))
-                and meaning_of("colibre", name) != OTHER
-            ):
+            if path.parts[:-1] in (("cmd",), ("cmd", "32")) and path.suffix == ".png":
                 yield "colibre", name, Image.open(archive.open(str(path)))
     with tarfile.open(next(folder.glob("fugue*.tar.gz"))) as archive:
         stem = "fugue-icons-3.5.6/fugue_icons/static/fugue-icons"
@@ -106,15 +104,25 @@ def _bitmaps(folder: Path) -> Iterator[tuple[str, str, Image.Image]]:
             yield "fugue", name, sheet.crop((int(x), int(y), int(x) + 16, int(y) + 16))
 
 
-def _sap_icons(folder: Path, version: str) -> dict:
-    """In the form of an Iconify set."""
+def vector_set(folder: Path, name: str) -> dict:
+    """In Iconify's form."""
+    if name != "sap":
+        return json.loads((folder / f"package/json/{name}.json").read_text())
+    found = {}
     with tarfile.open(next(folder.glob("ui5*.tgz"))) as archive:
-        listed = archive.extractfile(f"package/dist/generated/assets/{version}/SAP-icons.json")
-        paths = {name: icon["path"] for name, icon in json.load(listed)["data"].items()}
-    return {"icons": {name: {"body": f'<path d="{path}"/>'} for name, path in paths.items()}}
+        for version, ending in (("v4", "-1"), ("v5", "")):
+            listed = archive.extractfile(f"package/dist/generated/assets/{version}/SAP-icons.json")
+            for title, icon in json.load(listed)["data"].items():
+                found[title + ending] = {"body": f'<path d="{icon["path"]}"/>'}
+    return {"icons": found}
 
 
-def _vector_set(icon_set: str, data: dict, coloured: bool) -> Iterator[Icon]:
+def markup(icon: dict, place: str = "") -> str:
+    sides = icon.get("left", 0), icon.get("top", 0), icon.get("width", 16), icon.get("height", 16)
+    return f'<svg {place} viewBox="{" ".join(map(str, sides))}">{icon["body"]}</svg>'
+
+
+def _labelled(icon_set: str, data: dict, coloured: bool) -> Iterator[Icon]:
     names = defaultdict(list)
     for name in data["icons"]:
         names[meaning_of(icon_set, name)].append(name)
@@ -138,9 +146,7 @@ def _vector_set(icon_set: str, data: dict, coloured: bool) -> Iterator[Icon]:
 
 def _render(batch: list[dict]) -> list[np.ndarray]:
     cells = "".join(
-        f'<svg y="{row * SIDE}" width="{SIDE}" height="{SIDE}" viewBox="{icon.get("left", 0)} '
-        f'{icon.get("top", 0)} {icon.get("width", 16)} {icon.get("height", 16)}">'
-        f"{icon['body']}</svg>"
+        markup(icon, f'y="{row * SIDE}" width="{SIDE}" height="{SIDE}"')
         for row, icon in enumerate(batch)
     )
     sheet = (

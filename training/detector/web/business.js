@@ -13,7 +13,7 @@ function businessTheme() {
     T.height = T.size + int(6, 10);
     T.row = T.size + int(3, 8);
     if (T.family !== "classic") T.face = pick(T.face, "#ece9d8", "#f0f0f0", hsl(int(0, 359), int(10, 35), int(88, 95)));
-    if (odds(0.6)) T.field = `background:${T.paper};border:1px solid ${T.edge};`;
+    if (odds(0.65)) T.field = `background:${T.paper};border:1px solid ${pick(T.edge, T.edge, hsl(T.hue, int(15, 40), int(66, 82)))};`;
   } else if (manner === "erp") {
     T.face = pick(hsl(int(205, 215), int(30, 60), int(88, 95)), hsl(int(205, 215), int(30, 60), int(88, 95)), hsl(45, 20, int(82, 92)), T.face, "#f2f2f2");
     T.height = T.size + int(4, 9);
@@ -25,7 +25,7 @@ function businessTheme() {
     T.height = T.size + int(8, 14);
     T.button = `background:${pick("#f7f7f7", "#fff")};border:1px solid ${pick("#ababab", T.accent)};border-radius:${int(2, 6)}px;color:${T.accent};`;
     T.field = `background:#fff;border:1px solid ${pick("#bfbfbf", "#89919a")};`;
-    Object.assign(T, { icons: pick("fluent", "bootstrap"), tabs: "line", colon: ":" });
+    Object.assign(T, { icons: pick("sap", "sap", "outline"), tabs: "line", colon: ":" });
   }
 }
 
@@ -41,8 +41,8 @@ function entry(width, fixed) {
     div(`${FLEX}flex:1;overflow:hidden;${odds(0.2) ? "justify-content:flex-end" : ""}`, text) + trail, "field") + (lit ? corners() : ""));
 }
 
-const lookup = (width = T.height + pick(-2, 0, 0, 2), look = pick(T.button, T.button, T.field + `background:${T.face};`)) =>
-  div(`${CENTRE}overflow:hidden;width:${width}px;height:${T.height}px;margin-left:-1px;${look}${odds(0.12) ? "filter:grayscale(1);color:#999;" : ""}`, pick(icon, icon, icon, () => sign("back", 10, 1.4), () => "...")(Math.min(16, T.height - 3)), "button");
+const lookup = (width = T.height + pick(-2, 0, 0, 2), look = pick(T.button, T.button, T.field + `background:${T.face};`, T.field, `border:1px solid ${T.line};`, "")) =>
+  div(`${CENTRE}overflow:hidden;width:${width}px;height:${T.height}px;margin-left:-1px;${look}${odds(0.12) ? "filter:grayscale(1);color:#999;" : ""}`, pick(icon, icon, icon, icon, () => sign("back", 10, 1.4), () => "...")(Math.min(16, T.height - pick(1, 3))), "button");
 
 function prompt(width, leader = T.leader) {
   const text = odds(0.08) && T.manner === "ledger" ? link() : (odds(0.05) ? '<span style="color:#c00">*&nbsp;</span>' : "") + `<span>${label(1, width > 130 ? 3 : 2)}${T.colon}</span>`;
@@ -87,11 +87,19 @@ const roomyList = (count = int(2, 6), current = int(-2, 2)) => div(`width:${int(
   times(count, (index) => div(`${FLEX}height:${T.size + 4}px;padding-left:2px;overflow:hidden;${index === current ? T.chosen : ""}`, words(1, 3), index === current ? "item selected" : "item")));
 const stackedButtons = (width = int(66, 130)) => column(times(int(2, 5), () => button(keyed(capital(any(ASSETS.verbs))) + pick("", "", "...", " >>"), `width:${width}px;height:${T.height + 3}px`)), int(2, 10));
 
+// Group boxes in and under one another leave strips between their lines, which are no fields.
+function nested(content) {
+  const line = pick(T.line, T.edge, hsl(T.hue, 25, 72)), pad = int(3, 14);
+  const box = (inner) => `<fieldset style="align-self:stretch;border:1px solid ${line};margin:0;padding:${pad}px"><legend style="padding:0 ${pick(3, 3, int(10, 60))}px 0 3px">${words(1, 3)}</legend>${inner}</fieldset>`;
+  const marks = () => pick(row, row, column)(times(int(1, 3), () => choice()), int(4, 10), `padding-right:${int(0, 240)}px`);
+  return pick(() => box(content), () => box(column(marks() + box(content), int(4, 12))), () => column(box(marks()) + box(content), int(2, 10)))();
+}
+
 function crowdedBlock(depth = 0) {
   const leaf = pick(crowdedForm, crowdedForm, crowdedForm, crowdedForm, crowdedForm, crowdedForm, () => column(pick(framedTools, commands)() + table(), 2), table,
     (kind = pick("checkbox", "radio")) => pick(row, column, column)(times(int(2, 6), () => choice(kind)), int(2, 9)), () => row(roomyList() + stackedButtons(), 10, "align-items:flex-start"),
-    pick(buttons, framedTools, pager), () => block(1), () => depth ? crowdedForm() : column(tabs() + div(`padding:8px;align-self:stretch;border:1px solid ${T.edge};border-top:0`, crowdedBlock(1)), 0))();
-  return odds(0.4) ? (T.corners ? tray : group)(leaf) : leaf;
+    pick(buttons, framedTools, pager, segments, toolbox), () => block(1), () => depth ? crowdedForm() : column(tabs() + div(`padding:8px;align-self:stretch;border:1px solid ${T.edge};border-top:0`, crowdedBlock(1)), 0))();
+  return odds(0.45) ? (T.corners && odds(0.7) ? tray : pick(group, nested))(leaf) : leaf;
 }
 
 function officeRibbon() {

@@ -54,11 +54,11 @@ function list(width = int(110, 280), count = int(3, 12), bare = false) {
 
 function table(rows = int(2, 14)) {
   const sheet = odds(0.15), across = sheet || odds(0.7), down = sheet || odds(T.web ? 0.25 : 0.65), striped = !sheet && odds(0.3), current = int(-3, rows - 1), bold = odds(0.35), centred = sheet || odds(0.2);
-  const wide = int(-2, 1), sorted = int(-6, 2);
-  const columns = Array.from({ length: sheet ? int(6, 14) : int(2, 8) }, (_, index) => ({ width: sheet ? (index ? 64 : 28) : index === wide ? int(220, 560) : int(50, 180), make: sheet ? value : pick(number, number, value, () => words(1, 2), () => words(1, 3), pick(link, () => mark("checkbox"), () => icon(16), () => icon(16) + word())), empty: sheet ? 0.75 : pick(0, 0, 0.2, 0.9) }));
+  const wide = int(-2, 1), sorted = int(-6, 2), raised = odds(sheet ? 0.3 : 0.05) && !T.web, span = int(56, 90), vacant = pick(0.75, 0.95);
+  const columns = Array.from({ length: sheet ? int(6, 14) : int(2, 8) }, (_, index) => ({ width: sheet ? (index ? span : 28) : index === wide ? int(220, 560) : int(50, 180), make: sheet ? value : pick(number, number, value, () => words(1, 2), () => words(1, 3), pick(link, () => mark("checkbox"), () => icon(16), () => icon(16) + word())), empty: sheet ? vacant : pick(0, 0, 0.2, 0.9) }));
   const cell = (c, style, inner, k) => div(`${FLEX}gap:3px;overflow:hidden;width:${c.width}px;height:100%;padding:0 5px;${style}`, inner, k);
   const split = down || !T.web ? `border-right:1px solid ${T.line};` : "", filled = odds(0.3) ? int(0, rows) : rows;
-  const head = row(columns.map((c, index) => cell(c, `${T.header}${split}border-bottom:1px solid ${T.edge};${bold ? "font-weight:bold;" : ""}${centred ? "justify-content:center" : ""}`, sheet ? " ABCDEFGHIJKLMN"[index] : words(1, c.width > 110 ? 2 : 1) + (index === sorted ? div(`flex:${T.size % 3 ? 1 : 0}`) + arrow() : ""), "header")).join(""), 0, `height:${T.row + 3}px`);
+  const head = row(columns.map((c, index) => cell(c, `${raised ? T.button : T.header + split}border-bottom:1px solid ${T.edge};${bold ? "font-weight:bold;" : ""}${centred ? "justify-content:center" : ""}`, sheet ? " ABCDEFGHIJKLMN"[index] : words(1, c.width > 110 ? 2 : 1) + (index === sorted ? div(`flex:${T.size % 3 ? 1 : 0}`) + arrow() : ""), "header")).join(""), 0, `height:${T.row + 3}px`);
   const body = times(across ? rows : filled, (index) => div(`${FLEX}height:${T.row}px;${across ? `border-bottom:1px solid ${T.line};` : ""}${striped && index % 2 ? `background:${T.shade(4)};` : ""}${index === current ? T.chosen : ""}`,
     columns.map((c, at) => cell(c, (down ? `border-right:1px solid ${T.line};` : "") + (c.make === number ? "justify-content:flex-end;" : "") + (sheet && !at ? T.header : ""), sheet && !at ? index + 1 : index >= filled || odds(c.empty) ? "" : c.make())).join(""), index === current ? "item selected" : "item"));
   return div(`display:flex;background:${T.paper};${odds(0.8) ? `border:1px solid ${T.edge}` : ""}`, div("", head + body + div(`height:${pick(0, 0, int(0, 80))}px`) + (odds(0.2) ? scrollbar(false) : "")) + (odds(0.3) ? scrollbar(true) : ""));
@@ -86,6 +86,7 @@ function notebook() {
   return pick(() => column(tabs(3) + page, 0), () => column(page + tabs(3), 0), () => row(side + page, 0, "align-items:flex-start"), () => row(page + side, 0, "align-items:flex-start"))();
 }
 
+const toolbox = (size = pick(16, 18, 20, 22, 24), across = int(2, 8), gap = int(0, 6), framed = odds(0.15)) => column(times(int(2, 6), () => row(times(across, () => tool(framed, size)), gap)), gap);
 const launchers = () => row(times(int(2, 6), () => bigTool(pick(32, 32, 48))), int(4, 24));
 
 function block(depth = 0) {
@@ -93,7 +94,7 @@ function block(depth = 0) {
     (kind = pick("checkbox", "radio")) => pick(row, column, column)(times(int(2, 5), () => choice(kind)), T.gap + 2), () => column(times(int(2, 5), () => choice())),
     table, table, list, paragraph, () => column(heading() + paragraph()), () => row(field() + button()), picture, () => pick(row, column)(times(int(2, 5), link), 10),
     pick(keypad, surface, notice, terminal), pick(surface, launchers, progress, area, () => row(label() + slider() + number())), () => toolbar(""),
-    pick(notebook, notebook, gauges, blank), pick(blank, commands, () => row(label() + well() + tool(true))),
+    pick(notebook, notebook, gauges, blank), toolbox, pick(blank, commands, () => row(label() + well() + tool(true))),
     pick(sections, sections, blank, segments), pick(keypad, blank, surface, picture, () => row(times(int(1, 3), () => upright(slider(130))))), () => row(times(int(2, 4), () => label(1, 2) + T.colon + input(int(40, 160))), 8),
     () => depth ? form() : column(tabs() + div(`padding:10px;align-self:stretch;${T.tabs === "folder" ? `border:1px solid ${T.edge};border-top:0;background:${pick(T.paper, T.face)}` : ""}`, block(1)), 0))();
   return odds(0.25) ? group(leaf) : leaf;
@@ -130,10 +131,15 @@ function menu() {
 
 function titlebar(dialog) {
   const height = T.family === "classic" ? int(18, 22) : int(22, 36), mac = T.family === "mac", framed = T.family === "classic" || T.family === "glossy";
-  const painted = odds(T.family === "glossy" ? 0.7 : T.family === "flat" ? 0.2 : 0);
-  const key = (name) => div(`${CENTRE}${framed ? `width:${height - 3}px;height:${height - 6}px;margin-right:2px;${painted ? `color:#fff;border:1px solid #fff;border-radius:3px;background:${name === "close" ? "#d54" : T.accent}` : `color:${T.ink};${T.button}`}` : `width:${T.web ? height : 26 + (T.size % 2) * 19}px;height:100%;${painted && name === "close" ? "color:#fff;background:#c75050" : ""}`}`, sign(name, framed ? 9 : 10, framed ? 3 : 1.6), "button");
+  const painted = odds(T.family === "glossy" ? 0.7 : T.family === "flat" ? 0.2 : 0), joined = framed && painted && odds(0.4), fixed = odds(0.25);
+  const bold = framed || odds(0.35), side = framed ? pick(9, 9, Math.max(9, height - 14)) : int(8, 12), wide = T.web ? height : pick(26, 45, height - int(0, 6));
+  const paint = (name) => { const hue = name === "close" ? 10 : T.hue; return pick(hsl(hue, 70, 52), fade(hsl(hue, 75, 70), hsl(hue, 75, 45))); };
+  const look = (name) => joined ? `align-self:flex-start;width:${name === "close" ? 46 : 27}px;height:${int(17, 18)}px;margin-left:-1px;color:#fff;border:1px solid #0008;border-top:0;background:${name === "close" ? paint(name) : fade("#fff8", "#0002")}`
+    : framed ? `width:${Math.min(height - 3, 22)}px;height:${Math.min(height - 5, 21)}px;margin-right:2px;${painted ? `color:#fff;border:1px solid #fff;border-radius:3px;background:${paint(name)}` : `color:${T.ink};${T.button}`}`
+    : `width:${wide}px;height:100%;${painted && name === "close" ? "color:#fff;background:#c75050" : ""}`;
+  const key = (name) => div(`${CENTRE}${look(name)};${fixed && name === "full" ? "opacity:.45" : ""}`, sign(name, side, bold ? 3 : 1.6), "button");
   const lights = row(["#ff5f57", "#febc2e", "#28c840"].map((fill) => div(`width:12px;height:12px;border-radius:50%;background:${fill}`, "", "button")).join(""), 8, "padding:0 4px");
-  return div(`${FLEX}height:${height}px;padding-left:5px;${T.title}`, (mac ? lights : odds(0.55) ? icon(16) : "") + div(`flex:1;overflow:hidden;padding-left:5px;${mac || odds(0.25) ? "text-align:center" : ""}`, words(1, 4)) + (mac ? "" : (dialog && odds(0.7) ? "" : key(framed ? "floor" : "low") + key(pick("full", "back"))) + key("close")), "title");
+  return div(`${FLEX}height:${height}px;padding-left:5px;${T.title}`, (mac ? lights : odds(0.55) ? icon(16) : "") + div(`flex:1;overflow:hidden;padding-left:5px;${mac || odds(0.25) ? "text-align:center" : ""}`, words(1, 4)) + (mac ? "" : (dialog && odds(0.7) ? "" : key(bold ? "floor" : "low") + key(pick("full", "full", "back"))) + key("close")), "title");
 }
 
 const flow = (count) => div(`flex:1;display:flex;flex-flow:${pick("row", "column")} wrap;align-content:flex-start;align-items:flex-start;overflow:hidden;gap:${int(8, 26)}px;padding:${int(6, 20)}px`, times(count, () => block()));

@@ -46,7 +46,7 @@ function makeTheme(family = any(FAMILIES)) {
   T.row = T.size + (web ? int(9, 28) : int(4, 13));
   T.gap = web ? int(6, 18) : family === "erp" ? int(1, 4) : int(3, 11);
   T.radius = { classic: 0, flat: 0, plain: pick(0, 2), erp: pick(0, 0, 2), glossy: int(2, 4), fluent: int(3, 6), mac: int(4, 7) }[family] ?? pick(0, 2, 4, 4, 6, 8, 12);
-  T.icons = old ? pick("silk", "silk", "tango", "colibre") : pick("colibre", "colibre", "fluent", "fluent", "bootstrap", "silk");
+  T.icons = old ? pick("silk", "fugue", "fugue", "tango", "colibre", "solid") : pick("colibre", "colibre", "fluent", "outline", "solid", "solid", "bootstrap", "sap", "colour", "fugue");
   T.icon = pick(16, 16, 16, 16, 14, 18, 20, 24);
   T.colon = pick("", "", ":");
   const round = `border-radius:${T.radius}px;`;

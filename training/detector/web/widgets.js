@@ -14,9 +14,9 @@ const label = (low = 1, high = 3) => keyed(words(low, high));
 const svg = (w, h, inner, k = "") => `<svg ${k ? `data-k="${k}" ` : ""}width="${w}" height="${h}" viewBox="0 0 16 16" preserveAspectRatio="none" fill="none" stroke="currentColor">${inner}</svg>`;
 
 function icon(size = T.icon, set = odds(0.9) ? T.icons : any(Object.keys(ASSETS.icons))) {
-  if (T.dark && set === "colibre" && odds(0.7)) set = "fluent";
+  if (T.dark && set === "colibre" && odds(0.7)) set = pick("fluent", "solid");
   const source = any(ASSETS.icons[set]);
-  if (source.startsWith("<svg")) return div(`width:${size}px;height:${size}px;fill:currentColor;${odds(0.15) ? `color:${T.accent}` : ""}`, source.replace("<svg", '<svg style="width:100%;height:100%;display:block"'), "icon");
+  if (source.startsWith("<svg")) return div(`width:${size}px;height:${size}px;fill:currentColor;${odds(0.15) ? `color:${T.accent}` : T.row % 3 ? "" : "opacity:.7"}`, source.replace("<svg", '<svg style="width:100%;height:100%;display:block"'), "icon");
   return `<img data-k="icon" src="${source}" width="${size}" height="${size}">`;
 }
 
@@ -53,10 +53,10 @@ function field(width = pick(int(24, 70), int(70, 220), int(120, 420), int(120, 6
 
 // A field whose label lies in it until there is text, and then floats above.
 function floating(width = int(140, 320), style = T.size % 3) {
-  const text = pick("", value()), up = text || odds(0.2), height = style ? T.size + int(26, 40) : T.size + 12, lit = up && odds(0.25);
+  const text = pick("", value()), up = text || odds(0.2), height = style ? T.size + int(26, 40) : T.size + int(8, 16), lit = up && odds(0.25);
   const line = `${lit ? 2 : 1}px solid ${lit ? T.accent : T.shade(style === 1 ? int(20, 45) : 42)}`;
   const look = [`border-bottom:${line}`, `border:${line};border-radius:4px`, `border-bottom:${line};background:${T.shade(6)};padding-top:14px`][style];
-  const name = div(`position:absolute;left:${style ? 9 : 0}px;color:${T.pale};${up ? `font-size:${T.size - 3}px;top:${[-14, -8, 4][style]}px;${style === 1 ? `background:${T.face};padding:0 4px` : ""}` : ""}`, words(1, 2));
+  const name = div(`position:absolute;left:${style ? 9 : 0}px;color:${pick(T.pale, T.shade(60))};${up ? `font-size:${T.size - 3}px;top:${[-14, -8, 4][style]}px;${style === 1 ? `background:${T.face};padding:0 4px` : ""}` : ""}`, words(1, 2));
   return div(`${FLEX}position:relative;margin-top:12px;width:${width}px;height:${height}px;padding-left:${style ? 12 : 0}px;${look}`, name + text, "field");
 }
 

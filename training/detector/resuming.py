@@ -7,7 +7,6 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-_LAYERS = ("Conv", "Gemm")
 _KERNEL_LENGTH = 1.3
 """What training brings each filter to. Batch norm makes the length free, but steps go by it."""
 
@@ -16,12 +15,14 @@ _KERNEL_LENGTH = 1.3
 def load_packaged(network: nn.Module, path: Path, batches: Iterable[Tensor]) -> None:
     """Make `network` compute what the file does, with norms that are measured on `batches`."""
     graph = onnx.load(path).graph
-    stored = {
-        one.name.removesuffix(".half"): torch.tensor(onnx.numpy_helper.to_array(one)).float()
-        for one in graph.initializer
-    }
-    folded = [[stored[n] for n in node.input[1:]] for node in graph.node if node.op_type in _LAYERS]
-    layers = [one for one in network.modules() if isinstance(one, nn.Conv2d | nn.Linear)]
+    stored = {one.name: torch.tensor(onnx.numpy_helper.to_array(one)) for one in graph.initializer}
+    for node in graph.node:
+        if node.op_type == "DequantizeLinear" and node.input[0] in stored:
+            # Weights are stored round 0, with a scale for each filter.
+            steps, scales = (stored[name] for name in node.input[:2])
+            stored[node.output[0]] = steps * scales.view(-1, *[1] * (steps.ndim - 1))
+    folded = [[stored[n] for n in node.input[1:]] for node in graph.node if node.op_type == "Conv"]
+    layers = [one for one in network.modules() if isinstance(one, nn.Conv2d)]
     norms = [one for one in network.modules() if isinstance(one, nn.BatchNorm2d)]
     *inner, last = zip(layers, folded, strict=True)
     last[0].weight.copy_(last[1][0])
