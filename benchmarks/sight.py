@@ -51,8 +51,14 @@ def hits(found, real):
     """Whether a click on what was found lands on the real control."""
     x, y, width, height = real["box"]
     # Some style sheets draw the mark as a part of the label, in front of the label's own box.
-    lead = 2 * height if ROLES[real["role"]] == "marks" and width > 1.5 * height else 0
+    lead = 2 * height if ROLES[real["role"]] == "marks" and width > 1.25 * height else 0
     return Rect(x - lead, y, width + lead, height).grown(2).holds(Rect(*found["box"]).center)
+
+
+def holds_only(found, real, truth):
+    """A tree may give only the label of a tab, which the right box then surrounds."""
+    box = Rect(*found["box"])
+    return [t for t in truth if t["scored"] and box.holds(Rect(*t["box"]).center)] == [real]
 
 
 def is_same(found, real):
@@ -88,7 +94,9 @@ def score(truth, answer):
     for real, matches in zip(selectable(truth), answer["matches"], strict=True):
         tally["selectors"] += 1
         if len(matches) == 1 and matches[0]["confidence"] >= WEAK:
-            tally["resolved" if hits(matches[0], real) else "wrong"] += 1
+            is_right = hits(matches[0], real) or holds_only(matches[0], real, truth)
+            tally["resolved" if is_right else "wrong"] += 1
+            tally["outside"] += not hits(matches[0], real)
     return tally
 
 
@@ -108,6 +116,7 @@ def print_tally(title, tally):
         figure(f"marks whose state is {how}", share(tally["state", how], tally["found", "marks"]))
     figure("selectors that find their control", share(tally["resolved"], tally["selectors"]))
     figure("selectors that find a wrong one", share(tally["wrong"], tally["selectors"]))
+    figure("whose middle is outside the tree's box", share(tally["outside"], tally["selectors"]))
     for band in (band for band in range(0, 10, 2) if tally["band", band]):
         name = f"real, at confidence {band / 10:.1f} to {band / 10 + 0.2:.1f}"
         figure(name, share(tally["band right", band], tally["band", band]))

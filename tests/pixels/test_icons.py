@@ -7,10 +7,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from polysight import fusion
 from polysight.model.deadline import Deadline
 from polysight.model.detections import Detection, PixelRole
 from polysight.model.errors import InvalidSelectorError
 from polysight.model.geometry import Rect
+from polysight.selectors import find_all
 from polysight.sources.pixels.icons import give_names, name_icons
 from polysight.sources.pixels.icons.templates import find_template, load_template
 from polysight.sources.pixels.ocr import OcrReader
@@ -90,3 +92,18 @@ def test_a_picture_that_cannot_serve_is_refused_with_the_reason(tmp_path):
     for name, reason in reasons.items():
         with pytest.raises(InvalidSelectorError, match=reason):
             load_template(str(tmp_path / name))
+
+
+def test_a_cross_is_not_the_cancel_that_a_window_has_in_writing():
+    painting = Painting(300, 100)
+    (view,) = painting.scene().views
+
+    def cancels(*words):
+        cross = Detection(Source.PARSER, PixelRole.ICON, "Close", Rect(270, 5, 16, 16), view.window)
+        cross.resembles, cross.labels = ("Image",), ("Cancel",)
+        controls = fusion.merge([cross, *words], [view.window])
+        return [found.name for found in find_all("name:Cancel", controls)]
+
+    assert cancels() == ["Close"]
+    painting.text(200, 70, "Cancel")
+    assert cancels(*OcrReader().read(painting.scene()).detections) == ["Cancel"]

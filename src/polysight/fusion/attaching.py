@@ -41,6 +41,7 @@ def attach_pixels(controls: Sequence[Control], pixels: Sequence[Detection]) -> N
     words: dict[Control, list[Detection]] = defaultdict(list)
     loose: dict[Control, list[Detection]] = defaultdict(list)
     shapes = [found for found in pixels if not is_word(found)]
+    _drop_written_synonyms(shapes, pixels)
     outlines = _match_outlines(shapes, index)
     captions = list(outlines.items())
     for shape in shapes:
@@ -72,6 +73,14 @@ def attach_pixels(controls: Sequence[Control], pixels: Sequence[Detection]) -> N
         if is_empty_document(host):
             host.value = host.text = text_of(runs_of(list(filter(is_word, found))), "\n")
         host.children += drawn_controls(found, host)
+
+
+def _drop_written_synonyms(shapes: Sequence[Detection], pixels: Sequence[Detection]) -> None:
+    """Where a window says "Cancel", that word does not mean the cross in its corner."""
+    written = {found.name.casefold().rstrip(".…:") for found in pixels if is_word(found)}
+    for shape in shapes:
+        if shape.resembles and shape.labels:
+            shape.labels = tuple(name for name in shape.labels if name.casefold() not in written)
 
 
 def _holders(box: Rect, index: BoxIndex[Control], share: float) -> list[Control]:
