@@ -106,3 +106,12 @@ def test_the_cross_on_a_tab_is_a_control_of_its_own(screen):
     screen.words("Notes", 10, 108)
     screen.shape("Icon", (100, 109, 10, 10), "Close", like="Image")
     assert screen.outline() == [("TabItem", "Notes"), ("Image", "Close")]
+
+
+def test_the_icon_before_a_files_name_is_no_command():
+    screen = Screen(tree=False)
+    icons = [screen.shape("Icon", (10, y, 16, 16), like="Image") for y in (10, 60)]
+    for icon in icons:
+        icon.name = "New"
+    screen.words("letter.txt", 30, 62)
+    assert [screen.control(icon).name for icon in icons] == ["New", ""]

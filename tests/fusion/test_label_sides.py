@@ -145,3 +145,14 @@ def test_labels_on_the_right_of_fields_do_not_name_the_next_one(parts, names):
         else:
             x = screen.words(part, x, 100)[-1].bounds.right + 7
     assert [screen.control(field).name for field in fields] == names
+
+
+def test_a_line_without_a_label_does_not_take_that_of_the_next_column():
+    screen, fields = Screen(tree=False), []
+    for row, labels in enumerate([("Name", "Phone"), ("Address", "Mobile"), ("", "Fax")]):
+        for x, label in zip((10, 320), labels, strict=True):
+            if label:
+                screen.words(label, x, 24 * row + 4)
+            fields.append(screen.shape("Frame", (x + 100, 24 * row, 195, 22), like="Edit"))
+    names = [screen.control(field).name for field in fields]
+    assert names == ["Name", "Phone", "Address", "Mobile", "", "Fax"]

@@ -65,11 +65,23 @@ def _controls_of(pixels: Sequence[Detection]) -> list[Control]:
     for box in reversed(boxes):
         doubted = box.confidence < WEAK and bool(word_index.touching(bounds_of(box).grown(-3)))
         describe(box, inside[box], runs_of(words_in[box]), doubted)
-    controls = [*inside[None], *map(text_control, runs_of(words_in[None]))]
+    texts = list(map(text_control, runs_of(words_in[None])))
+    _unname_ornaments(inside[None], texts)
+    controls = [*inside[None], *texts]
     for top in controls if letters else ():
         for control in (top, *top.descendants()):
             control.detections += [s for f in control.detections for s in letters.get(f, ())]
     return controls
+
+
+def _unname_ornaments(shapes: Sequence[Control], texts: Sequence[Control]) -> None:
+    """The blank page before a file's name is no "New" command, nor the tick before a note "OK"."""
+    starts = BoxIndex((bounds_of(t)._replace(width=1), t) for t in texts if len(t.name) > 2)
+    for icon in shapes:
+        first, box = icon.detections[0], bounds_of(icon)
+        is_guessed = first.role == PixelRole.ICON and first.resembles and len(icon.detections) == 1
+        if is_guessed and starts.touching(Rect(box.right - 3, box.center.y, box.width // 2 + 5, 1)):
+            icon.name, icon.names = "", ()
 
 
 def _word_with_letter(shape: Detection, words: BoxIndex[Detection]) -> Detection | None:

@@ -42,16 +42,29 @@ def decide_sides(
 
 def trailing(before: Mapping[Control, Nearby], after: Mapping[Control, Nearby]) -> list[Control]:
     """The fields whose labels follow them. That is rare, so every sign must say so."""
-    return [
-        field
+    lines = [
+        line
         for line, side in decide_sides(before, after)
         if side is Side.AFTER and line[0] not in before
         if all(
             _is_much_nearer(after[one], before[other]) and not any(_style(after[one].label.name))
             for one, other in pairwise(line)
         )
+    ]
+    # An address's second line has no label, and the one beside it starts the next column.
+    turned = {field for line in lines for field in line}
+    columns = [_start(near) for field, near in before.items() if field not in turned]
+    return [
+        field
+        for line in lines
+        if all(abs(_start(after[one]) - x) > _SAME_GAP for one in line[:-1] for x in columns)
         for field in line
     ]
+
+
+def _start(near: Nearby) -> int:
+    assert near.label.bounds is not None
+    return near.label.bounds.x
 
 
 def _side(
