@@ -10,7 +10,7 @@ from polysight.fusion.spatial import BoxIndex, overlap, share_inside
 from polysight.fusion.structure import PLAIN_CONTAINERS, controls_of
 from polysight.model.controls import Control
 from polysight.model.detections import MASK, State
-from polysight.model.roles import INTERACTIVE
+from polysight.model.roles import COLLECTIONS, INTERACTIVE
 
 # Not MODAL: the tree believes any `aria-modal`, which banners claim without blocking anything.
 _EITHER_SOURCE_DECIDES = frozenset({State.PASSWORD, State.DISABLED})
@@ -177,7 +177,8 @@ def _pair(nodes: Sequence[Control], elements: Sequence[Control]) -> dict[Control
         for element in elements
         if element.bounds
         for box, node in index.touching(element.bounds)
-        if (shared := overlap(box, element.bounds)) > 0.02 and (fit := _fit(node, element, shared))
+        if (shared := overlap(box, element.bounds)) > 0.02 or element.role in COLLECTIONS
+        if (fit := _fit(node, element, shared))
     ]
     candidates.sort(key=lambda candidate: -candidate[0])
     pairs: dict[Control, Control] = {}
@@ -214,7 +215,9 @@ def _fit(node: Control, element: Control, shared: float) -> float:
         return 2 + shared if shared >= 0.3 or nested else 0
     if same_role:
         if not named:
-            return 1 + shared if shared >= 0.6 else 0
+            # The DOM gives as much of a table as its scroller shows, and the tree all of it.
+            is_clipped = node.role in COLLECTIONS and _is_cut_from(element, node)
+            return 1 + shared if shared >= 0.6 or is_clipped else 0
         # Sources word a field's name differently. A button with another name is another button.
         is_field = node.role in ("Edit", "ComboBox", "Spinner", "Slider")
         return 0.5 + shared if shared >= 0.8 and (is_field or _one_in_other(node, element)) else 0
@@ -228,6 +231,11 @@ def _fit(node: Control, element: Control, shared: float) -> float:
 def _nested(a: Control, b: Control) -> bool:
     assert a.bounds and b.bounds
     return max(share_inside(a.bounds, b.bounds), share_inside(b.bounds, a.bounds)) >= 0.8
+
+
+def _is_cut_from(part: Control, whole: Control) -> bool:
+    assert part.bounds and whole.bounds
+    return share_inside(part.bounds, whole.bounds) >= 0.9
 
 
 def _one_in_other(a: Control, b: Control) -> bool:

@@ -15,6 +15,7 @@ const calls = {
     const end = performance.now() + milliseconds, late = await arrival(end);
     const inner = element.matches(`${TABLE}, ${LIST}`) ? [] : gather(element, `${TABLE}, ${LIST}`).filter(isShown);
     const sweep = new Sweep(inner.length === 1 ? inner[0] : element, end, mostRows);
+    if (sweep.takesTheWheel) return null;
     const { headers, body, footers } = await sweep.run();
     const rows = [...headers, ...body, ...footers];
     const places = layOut(rows.slice(0, headers.length + mostRows + 1));

@@ -6,10 +6,10 @@ const ROW = "tr, [role=row]";
 const ITEM = "li, option, [role=listitem], [role=option], [role=treeitem], [role=article]";
 const CELL = "td, th, [role=cell], [role=gridcell], [role=rowheader], [role=columnheader]";
 
-function scrollerOf(n) {
+function scrollerOf(n, overflow = "overflowY", side = "Height") {
   for (let above = up(n); above && above !== document.documentElement; above = up(above)) {
-    const scrolls = above.nodeType === Node.ELEMENT_NODE && /auto|scroll/.test(styleOf(above).overflowY);
-    if (scrolls && above.scrollHeight > above.clientHeight + 1) return above;
+    const scrolls = above.nodeType === Node.ELEMENT_NODE && /auto|scroll/.test(styleOf(above)[overflow]);
+    if (scrolls && above[`scroll${side}`] > above[`client${side}`] + 1) return above;
   }
   return document.scrollingElement;
 }
@@ -17,6 +17,20 @@ function scrollerOf(n) {
 // With the rows of a tree's open branches.
 const itemsOf = (list, fence) => gather(list, ITEM, fence).flatMap((item) =>
   item.role === "treeitem" ? [item, ...itemsOf(item, fence)] : [item]);
+
+function isLine(n) {
+  const [first, second] = elementsIn(n).map((part) => part.getBoundingClientRect());
+  return cellsOf(n).length > 1 && second.left >= first.right - 1 && second.top < first.bottom;
+}
+
+// Rows of plain boxes, however they are grouped, if they all have the same columns.
+function plainLines(box) {
+  const below = (n) => elementsIn(n).filter(isShown).flatMap((part) => (isLine(part) || !part.childElementCount ? [part] : below(part)));
+  const rows = below(box), lines = rows.filter(isLine);
+  const isGrid = lines.length >= 2 * Math.max(1, rows.length - lines.length) && new Set(lines.map((n) => cellsOf(n).length)).size === 1;
+  const isStack = lines.every((n, i) => !i || n.getBoundingClientRect().top !== lines[i - 1].getBoundingClientRect().top);
+  return isGrid && isStack ? rows : null;
+}
 
 // A list made of plain boxes: the children of the box that has the most of them.
 function plainRows(box) {
@@ -32,15 +46,21 @@ function plainRows(box) {
 function rowsOf(table, most = Infinity) {
   let rows = table.localName === "table" ? [...table.rows] : gather(table, ROW, "[role=grid], [role=table]");
   if (!rows.length || table.matches(LIST)) rows = itemsOf(table);
-  if (!rows.length && !table.matches(TABLE)) rows = plainRows(table);
+  if (!rows.length && !table.matches(TABLE)) rows = plainLines(table) ?? plainRows(table);
   return rows.filter((row) => most > 0 && isShown(row) && !isSpacer(row) && most--);
+}
+
+// In a flat CSS grid nothing stands for a row.
+function isGridCell(n) {
+  const style = n.parentElement && !n.matches(`${ROW}, ${ITEM}`) ? styleOf(n.parentElement) : null;
+  return /grid/.test(style?.display) && style.gridTemplateColumns.includes(" ") && n.offsetWidth < 0.9 * n.parentElement.offsetWidth;
 }
 
 // What a virtual list puts in the place of the rows that it has not made.
 function isSpacer(row) {
   if (row.childElementCount > 1 || row.textContent.trim() || row.querySelector("input, img, svg, select, textarea")) return false;
   const [part, box] = [row.firstElementChild, row.getBoundingClientRect()];
-  if (row.shadowRoot) return false;
+  if (row.shadowRoot || isGridCell(row)) return false;
   if (box.height < 2 || row.ariaHidden === "true" || part?.colSpan > 1) return true;
   if (!part) return row.matches(ROW) || !row.matches(ITEM) && row.className === "" || box.height > 100;
   return box.height > 100 || row.parentElement?.querySelector(":scope > tr > td + td") != null;
@@ -78,24 +98,36 @@ function describeCell(cell, row) {
   };
 }
 
+// Whether the row at `index`, which only headers come before, is one too.
+function isHeader(rows, index) {
+  const { element, cells } = rows[index], heads = cells.filter((cell) => cell.heads);
+  if (element.parentElement?.localName === "thead") return true;
+  if (!heads.length || cells.some((cell) => !cell.heads && cell.text)) return false;
+  if (heads[0].element.role) return true;
+  if (rows[0].element.parentElement?.localName === "thead") return false;
+  if (heads.length > 1 || !cells[0].heads) return true;
+  // A `th` that starts a row by itself heads that row, or its group, unless it is the table's title.
+  return cells.length === 1 ? !index || rows[index - 1].cells.length === 1 : !index && !rows[1]?.cells[0]?.heads;
+}
+
 // Top to bottom. A grid with pinned columns has each row in several parts, which are joined.
 function readRows(table, scroller) {
-  const byNumber = new Map(), rows = [];
+  const joined = new Map(), rows = [];
   for (const element of rowsOf(table)) {
-    const cells = cellsOf(element).filter((n) => n === element || styleOf(n).display !== "none").map((n) => describeCell(n, element));
-    const number = +element.ariaRowIndex || null;
-    if (byNumber.has(number)) {
-      byNumber.get(number).cells.push(...cells);
+    const isCell = isGridCell(element), parts = isCell ? [element] : cellsOf(element);
+    const cells = parts.filter((n) => n === element || styleOf(n).display !== "none").map((n) => describeCell(n, element));
+    const number = +element.ariaRowIndex || null, place = placeOf(element, scroller), above = rows.at(-1);
+    // A sticky row is drawn away from its place.
+    if (above && styleOf(element).position === "sticky") place.top = above.top + above.height;
+    const key = number ?? (isCell || element.role === "row" ? `at ${Math.round(place.top)}` : element);
+    if (joined.has(key)) {
+      joined.get(key).cells.push(...cells);
       continue;
     }
-    const heads = element.parentElement?.localName === "thead" ||
-      (cells.some((cell) => cell.heads) && cells.every((cell) => cell.heads || !cell.text));
-    const foots = element.parentElement?.localName === "tfoot";
-    const row = { element, cells, number, heads, foots, ...placeOf(element, scroller) };
-    rows.push(row);
-    if (number) byNumber.set(number, row);
+    rows.push({ element, cells, number, foots: element.parentElement?.localName === "tfoot", ...place });
+    joined.set(key, rows.at(-1));
   }
-  const first = rows.findIndex((row) => !row.heads);
+  const first = rows.findIndex((_, index) => !isHeader(rows, index));
   const headers = first < 0 ? rows : rows.slice(0, first), rest = rows.slice(headers.length);
   const body = rest.filter((row) => !row.foots).sort((a, b) => Math.round(a.top - b.top));
   return { headers, body, footers: rest.filter((row) => row.foots) };

@@ -4,7 +4,9 @@
 // changed since it was read starts again with the next of these.
 const LULLS = [0, 60, 400];
 const MOST_HEADERS = 20;
-const LAST_LULL = 120, REDRAW_PATIENCE = 1500, FETCH_PATIENCE = 5000;
+// A page may put off loading its next rows until the scrolling has stopped. It does so in batches.
+const LAST_LULL = 400, LARGEST_BATCH = 500;
+const REDRAW_PATIENCE = 1500, FETCH_PATIENCE = 5000;
 
 const pause = (ms) => new Promise((go) => setTimeout(go, ms));
 const frame = () => new Promise((go) => { requestAnimationFrame(go); setTimeout(go, 100); });
@@ -18,9 +20,11 @@ class Sweep {
   constructor(table, end, mostRows) {
     const rows = rowsOf(table);
     Object.assign(this, { table, end, mostRows, cut: "" });
-    this.scroller = scrollerOf(rows[Math.floor(rows.length / 2)] ?? table);
+    this.middle = rows[Math.floor(rows.length / 2)] ?? table;
+    this.scroller = scrollerOf(this.middle);
+    this.sideways = scrollerOf(this.middle, "overflowX", "Width");
     this.home = [];
-    for (let n = this.scroller; n; n = up(n)) if (n.scrollTo) this.home.push([n, n.scrollLeft, n.scrollTop]);
+    for (let n = up(this.middle); n; n = up(n)) if (n.scrollTo) this.home.push([n, n.scrollLeft, n.scrollTop]);
   }
 
   get total() {
@@ -32,11 +36,39 @@ class Sweep {
     return readRows(this.table, this.scroller);
   }
 
-  async move(top, left = this.scroller.scrollLeft) {
-    this.scroller.scrollTo({ top, left, behavior: "instant" });
+  async move(top, left = this.sideways.scrollLeft) {
+    this.scroller.scrollTo({ top, behavior: "instant" });
+    this.sideways.scrollTo({ left, behavior: "instant" });
     // The real event comes with the next frame. Most lists redraw on this one at once.
-    (this.scroller === document.scrollingElement ? document : this.scroller).dispatchEvent(new Event("scroll", { bubbles: this.scroller === document.scrollingElement }));
+    for (const n of new Set([this.scroller, this.sideways])) {
+      const isPage = n === document.scrollingElement;
+      (isPage ? document : n).dispatchEvent(new Event("scroll", { bubbles: isPage }));
+    }
     await turn();
+  }
+
+  // Some lists have no scroller, and redraw their rows as the wheel turns. Only a real one will do.
+  get takesTheWheel() {
+    if (this.scroller !== document.scrollingElement && this.table.contains(this.scroller)) return false;
+    const send = (deltaY) => {
+      // What listens further out scrolls the whole page.
+      const hear = (event) => event.stopPropagation();
+      const event = new WheelEvent("wheel", { deltaY, bubbles: true, cancelable: true, composed: true });
+      document.body.addEventListener("wheel", hear);
+      const isFree = (rowsOf(this.table, 3).at(-1) ?? this.table).dispatchEvent(event);
+      document.body.removeEventListener("wheel", hear);
+      return !isFree;
+    };
+    return send(1) && (send(-1), true);
+  }
+
+  // Whether a row's cells leave room for more columns.
+  lacksColumns({ cells }) {
+    const { sideways, table } = this, boxes = cells.map((cell) => cell.element.getBoundingClientRect());
+    if (!cells.length || sideways.scrollWidth <= sideways.clientWidth + 1) return false;
+    const span = Math.max(...boxes.map((box) => box.right)) - Math.min(...boxes.map((box) => box.left));
+    const room = table.contains(sideways) ? sideways.scrollWidth : table.scrollWidth;
+    return table.ariaColCount > cells.length || (cells[0].column !== null && room - span > Math.max(...boxes.map((box) => box.width)));
   }
 
   get isLoading() {
@@ -88,10 +120,10 @@ class Sweep {
     const rest = this.scroller.scrollHeight - this.scroller.clientHeight - this.scroller.scrollTop;
     const last = found.body.at(-1), shows = !last || last.top < this.scroller.scrollTop + this.scroller.clientHeight;
     const count = found.headers.length + found.body.length + found.footers.length;
-    this.isVirtual = this.gaps(found.body).some(Boolean) || this.total > count;
+    this.isVirtual = this.gaps(found.body).some(Boolean) || this.total > count || (!!last && this.lacksColumns(last));
     if (!this.isVirtual && (rest < 1 || shows || found.body.length > this.mostRows)) return found;
     try {
-      if (!this.isVirtual && !(await this.grows(last))) return found;
+      if (!this.isVirtual && !(await this.grows(last, count))) return found;
       for (const lull of LULLS) {
         this.cut = "";
         found = await this.pass(lull);
@@ -104,18 +136,18 @@ class Sweep {
   }
 
   // Whether a list that seems whole gets other rows when its last one comes into view.
-  async grows(last) {
+  async grows(last, count) {
     const summary = () => { const rows = rowsOf(this.table); return `${rows.length} ${rows.at(-1)?.textContent}`; };
     const before = summary();
     await this.move(last.top + last.height - this.scroller.clientHeight / 2);
-    await this.still(LULLS[1]);
+    await this.still(count > LARGEST_BATCH ? LULLS[1] : LAST_LULL);
     return summary() !== before;
   }
 
   async goHome() {
-    const [[, left, top], ...outer] = this.home;
-    await this.move(top, left);
-    for (const [n, left, top] of outer) n.scrollTo({ left, top, behavior: "instant" });
+    const was = (scroller) => this.home.find(([n]) => n === scroller);
+    await this.move(was(this.scroller)[2], was(this.sideways)[1]);
+    for (const [n, left, top] of this.home) n.scrollTo({ left, top, behavior: "instant" });
     if (this.isVirtual) await this.still(LULLS[1]);
   }
 
@@ -148,10 +180,10 @@ class Sweep {
 
   // A grid may make only the columns in view, too. Their numbers say where they belong.
   async widen(page, rows, headers, lull) {
-    const { scroller } = this, home = scroller.scrollLeft;
+    const { scroller, sideways } = this, home = sideways.scrollLeft;
     for (const row of rows) row.text = textOf(row);
-    if (!(this.table.ariaColCount > rows[0].cells.length) || scroller.scrollWidth <= scroller.clientWidth + 1) return;
-    for (let left = 0; left < scroller.scrollWidth; left += scroller.clientWidth * 0.8) {
+    if (!this.lacksColumns(rows[0])) return;
+    for (let left = 0; left < sideways.scrollWidth; left += sideways.clientWidth * 0.8) {
       await this.move(scroller.scrollTop, left);
       await this.still(Math.max(lull, 20));
       const now = this.look();
