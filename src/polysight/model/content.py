@@ -101,6 +101,8 @@ class Grid:
     column_keys: Sequence[int] = ()
     """For each row and each column, the number by which `find_cell` knows it."""
     is_sheet: bool = False
+    tells_headers: bool = True
+    """False if the source gives a header as it gives any row."""
     cursor: Place | None = None
     """A sheet's current cell, if it is in view. The keys are then those of the cells in view."""
     edited: str | None = None

@@ -119,6 +119,15 @@ class Wheel:
     def _resting_place(self, controls: Sequence[Control]) -> Point:
         """A point that no such control passes under as the area scrolls."""
         area = self.area
+        rows = [
+            control.bounds
+            for control in controls
+            if control.role in ITEMS and control.window.id == self.window.id
+            if control.bounds and control.visible and area.holds(control.bounds.center)
+        ]
+        # A browser's tree gives a table's whole height, though a scroller shows only some rows.
+        if rows and (shown := Rect.around(rows)).height < area.height / 2:
+            area = area.intersection(area._replace(y=shown.y, height=shown.height)) or area
         lanes = [
             Rect(control.bounds.x - 2, area.y, control.bounds.width + 4, area.height)
             for control in controls

@@ -48,8 +48,10 @@ def pieces_in(area: Rect, window: int, controls: Sequence[Control]) -> list[Piec
         if found.bounds and area.holds(found.bounds.center)
     }
     if any(not cell.heads for cell, _ in cells):
-        drawn = stitching.on_their_lines([cell for cell, drawn in cells if drawn], words.values())
-        return drawn + [cell for cell, drawn in cells if not drawn]
+        guessed = [cell for cell, drawn in cells if drawn]
+        placed = stitching.on_their_lines(guessed, words.values())
+        unruled = stitching.before_their_cells(guessed, words.values())
+        return placed + unruled + [cell for cell, drawn in cells if not drawn]
     if words:
         return list(words.values())
     labels = (Piece(box, c.text, False) for box, c in inside if c.text and not c.children)
@@ -96,6 +98,7 @@ class Pager:
         self._body = stitching.with_blank_lines(self._body)
         self._columns = columns = stitching.columns_of(self._header, self._body)
         grid.columns = join_headers([stitching.cells_of(line, columns) for line in self._header])
+        grid.tells_headers = any(grid.columns)
         grid.rows = [stitching.cells_of(line, columns) for line in self._body]
         grid.row_keys, grid.column_keys = range(len(grid.rows)), range(len(columns))
         return grid.within(request)

@@ -85,6 +85,18 @@ def on_their_lines(cells: Sequence[Piece], words: Collection[Piece]) -> list[Pie
     return placed
 
 
+def before_their_cells(cells: Sequence[Piece], words: Collection[Piece]) -> list[Piece]:
+    """The words of a first column that has no rule on its left, and so no cells."""
+    if not cells:
+        return []
+    grid = Rect.around([cell.box for cell in cells])
+    reach = max(cell.box.width for cell in cells)
+    margin = Rect(grid.x - reach, grid.y, reach, grid.height)
+    found = [word for word in words if margin.holds(word.box.center)]
+    filled = lines_of(word for word in words if grid.holds(word.box.center))
+    return found if len(lines_of(found)) > len(filled) / 2 else []
+
+
 def _level_with(cell: Piece, boxes: Sequence[Rect]) -> Piece:
     around = Rect.around(boxes)
     return cell._replace(box=cell.box._replace(y=around.y, height=around.height))

@@ -12,7 +12,7 @@ from polysight.model.deadline import Deadline
 
 _STRIDE = 0.5
 """Of the width that scrolls. The rest is seen twice, so that no word is only seen cut."""
-_JITTER = 2
+_JITTER, _SECOND_LOOKS = 2, 4
 _NOWHERE = -(2**20)
 _FIRST_BURST, _LARGEST_BURST = 3, 2000
 _LEAST_AGREEMENT, _LEAST_LEAD = 0.6, 0.1
@@ -47,6 +47,10 @@ class Strips:
         passed, notches = [(self._stops[0], page)], 1
         while now := self._turned(notches, page):
             self._at += notches
+            # A sheet goes on beyond its last column.
+            if all(likes and piece.box.x <= self._edge + 3 for piece, likes in _pairs(page, now)):
+                self._go(self._at - notches)
+                break
             if len(passed) == 1:
                 self._edge = max(self._edge, _frozen_until(page, now))
             moved = _shift(page, now, self._edge, self._wheel.area.right)
@@ -77,6 +81,7 @@ class Strips:
             lines = self._look()
             if len(self._stops) == 1:
                 return lines
+            lines = self._at_rest(lines)
             if before is None:
                 pieces = [piece for line in lines for piece in line.pieces]
                 continue
@@ -104,11 +109,19 @@ class Strips:
             self._wheel.turn(notches - self._at, 0)
             self._at = notches
 
+    def _at_rest(self, lines: list[RowLine]) -> list[RowLine]:
+        """A busy app may stall as it glides there, and the strip would be joined on askew."""
+        for _ in range(_SECOND_LOOKS):
+            before, lines = lines, self._look()
+            if _is_unmoved(before, lines):
+                break
+        return lines
+
     def _turned(self, notches: int, before: list[RowLine]) -> list[RowLine] | None:
         """None if nothing moved."""
         if not self._wheel.turn(notches, 0):
             return None
-        after = self._look()
+        after = self._at_rest(self._look())
         return None if _is_unmoved(before, after) else after
 
     def _notches_to(self, start: list[RowLine], passed: list[tuple[_Stop, list[RowLine]]]) -> int:
@@ -137,8 +150,14 @@ def _has(shifts: Sequence[int], shift: int) -> bool:
     return any(abs(each - shift) <= _JITTER for each in shifts)
 
 
+def _is_blank(lines: Sequence[RowLine]) -> bool:
+    return not any(line.text for line in lines)
+
+
 def _is_unmoved(before: Sequence[RowLine], after: Sequence[RowLine]) -> bool:
     """A few words may be read differently. Headers tell columns of equal values apart."""
+    if _is_blank(before) != _is_blank(after):
+        return False
     pairs = _pairs(before, after)
     moved = [shifts for _, shifts in pairs if not _has(shifts, 0)]
     return len(moved) <= len(pairs) // 8 and sum(map(bool, moved)) < 2

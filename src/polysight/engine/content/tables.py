@@ -48,7 +48,7 @@ def read(
     spare = replace(request, max_rows=request.max_rows + _MOST_TITLE_ROWS + 1)
     table = _read(holder, spare, deadline)
     grid = table.grid
-    is_unknown = grid.is_sheet or (isinstance(table.means, Pager) and not any(grid.columns))
+    is_unknown = grid.is_sheet or not grid.tells_headers
     if (header and (grid.is_sheet or not any(grid.columns))) or (header is None and is_unknown):
         _take_header(table, surely=bool(header))
     if grid.cut == spare.limit(len(grid.column_keys)):

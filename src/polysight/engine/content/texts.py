@@ -37,6 +37,9 @@ def _read(holder: Holder, deadline: Deadline) -> WholeText:
         grid = tables.read(holder, TableRequest(), deadline, header=False).grid
         header = [grid.columns] if any(grid.columns) and not grid.is_sheet else []
         return WholeText("\n".join(map("\t".join, header + grid.rows)), grid.cut)
+    parts = {part.role for part in control.children}
+    if control.role == "DataItem" and not control.text and parts == {"Edit"}:
+        return _of_parts(holder, deadline)
     if _may_be_scrolled_pixels(control):
         with holder.engine.turn():
             return Pager(holder.wheel(), lambda: holder.look().controls).read_text(deadline)

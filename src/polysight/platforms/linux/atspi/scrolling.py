@@ -16,7 +16,6 @@ from polysight.platforms.linux.atspi.roles import Role
 from polysight.platforms.linux.atspi.spec import Flag
 from polysight.platforms.linux.atspi.walk import Budget, Walker
 
-_SCROLL_ANYWHERE = spec.method("Component", "ScrollTo", "u", 6)
 _FRAME_SECONDS = 0.04
 _MAX_PAGES = 200
 _MAX_PANE_CHILDREN = 6
@@ -24,7 +23,7 @@ _MAX_PANE_CHILDREN = 6
 
 async def reveal(node: Node, deadline: Deadline) -> None:
     if node.app.quirks.web:
-        moved = (await node.ask(_SCROLL_ANYWHERE))[0]
+        moved = (await node.ask(spec.SCROLL_TO))[0]
     elif node.in_sheet:
         moved = (await node.ask(spec.method("Component", "GrabFocus")))[0]
     else:

@@ -97,6 +97,8 @@ INTERFACES = method("Accessible", "GetInterfaces")
 ATTRIBUTES = method("Accessible", "GetAttributes")
 RELATIONS = method("Accessible", "GetRelationSet")
 EXTENTS = {space: method("Component", "GetExtents", "u", space) for space in range(3)}
+SCROLL_TO = method("Component", "ScrollTo", "u", 6)
+"""To anywhere in view."""
 CHARACTER_COUNT = getter("Text", "CharacterCount")
 NUMBER = getter("Value", "CurrentValue")
 MINIMUM = getter("Value", "MinimumValue")

@@ -36,6 +36,8 @@ def tidy(root: Node) -> None:
             _mend_office_combo(node)
         elif kind == "ComboBox":
             _fold_combo(node)
+        elif kind == "DataItem" and quirks.toolkit == "libreoffice" and _is_of_paragraphs(node):
+            node.labels, node.name = (node.name,), ""  # Writer names it by its place, as in B7.
         elif kind in _NAMED_BY_CONTENT and node.children:
             _fold_content(node)
         elif node.role in roles.LAYOUT and _draws_its_content(node):
@@ -53,6 +55,10 @@ def tidy(root: Node) -> None:
             # Its words are in the leaves below.
             node.listed = bool(node.name)
             _drop_echoes(node)
+
+
+def _is_of_paragraphs(cell: Node) -> bool:
+    return any(part.role == Role.PARAGRAPH for part in cell.children)
 
 
 def _draws_its_content(box: Node) -> bool:

@@ -1,4 +1,4 @@
-"""Qt's models may load their rows in batches, one each time that the view reaches its end.
+"""Qt's models and pages may load their rows in batches, one each time the view reaches its end.
 
 Nothing tells such a model from another, so every view is taken to its end and back.
 """
@@ -15,6 +15,7 @@ from polysight.platforms.linux.atspi.roles import Role
 
 _FIRST_ID, _NEIGHBOURS = 2**31, 24
 _LAYOUT_SECONDS = 1.0
+_LULL_SECONDS, _LARGEST_BATCH = 0.6, 500
 
 
 async def load_all(table: Node, most_rows: int, deadline: Deadline) -> bool:
@@ -72,3 +73,34 @@ async def _own_bar(table: Node, paths: list[str]) -> Node | None:
         if as_path(view) == table.path and is_upright:
             return bar
     return None
+
+
+async def load_page(table: Node, most_rows: int, deadline: Deadline) -> None:
+    """A page's table may fetch more rows whenever its last one comes into view."""
+    extents = spec.EXTENTS[spec.SCREEN]
+    (rows,) = await table.ask(spec.ROW_COUNT)
+    if not rows or rows > _LARGEST_BATCH or (last := await _first_cell(table, rows - 1)) is None:
+        return
+    # Not the very first or last row: a header or a total may stick to the view.
+    anchor = await _first_cell(table, rows // 2) or last
+    near_end = await _first_cell(table, max(rows - 2, 0)) or last
+    ends = await ask_each(table.app, [last.path, near_end.path], spec.STATE)
+    home = as_box((await anchor.ask(extents))[0])
+    if home is None or all(as_flags(state) & spec.Flag.SHOWING for state in ends):
+        return
+    try:
+        while last is not None and rows <= most_rows and not deadline.expired:
+            await last.ask(spec.SCROLL_TO)
+            patience = deadline.at_most(_LULL_SECONDS)
+            while rows == (now := (await table.ask(spec.ROW_COUNT))[0] or 0):
+                if patience.expired:
+                    return
+                await asyncio.sleep(0.03)
+            rows, last = now, await _first_cell(table, now - 1)
+    finally:
+        await anchor.ask(spec.method("Component", "ScrollToPoint", "uii", spec.SCREEN, *home[:2]))
+
+
+async def _first_cell(table: Node, row: int) -> Node | None:
+    path = as_path((await table.ask(spec.cell_at(row, 0)))[0])
+    return Node(table.app, path, table) if path else None

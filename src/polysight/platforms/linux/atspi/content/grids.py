@@ -10,7 +10,8 @@ from polysight.model.deadline import Deadline
 from polysight.model.detections import Detection
 from polysight.platforms.linux.atspi import element, spec, tables
 from polysight.platforms.linux.atspi.app import BULK_PATIENCE
-from polysight.platforms.linux.atspi.content import batches, sheets, virtual
+from polysight.platforms.linux.atspi.content import batches, sheets, virtual, writer
+from polysight.platforms.linux.atspi.content.spans import cells_in
 from polysight.platforms.linux.atspi.content.words import (
     OUT_OF_TIME,
     STILL_LOADING,
@@ -29,7 +30,7 @@ _READINGS = 3
 _CHUNK = 2000
 _MOST_CHILDREN, _MOST_IN_QT = 60_000, 200_000
 """ATK's bridge lists no more than 65,536. Qt lists any number, and does nothing else meanwhile."""
-_MOST_HEADER_ROWS = 4
+_MOST_HEADER_ROWS, _MOST_SPACERS = 4, 2
 _COLUMN_HEADERS = (10, 57)
 
 
@@ -50,6 +51,8 @@ async def _read_once(node: Node, request: TableRequest, deadline: Deadline) -> G
     if columns >= tables.SHEET_COLUMNS:
         return await sheets.read(node, Place(rows, columns), request, deadline)
     quirks = node.app.quirks
+    if quirks.toolkit == "libreoffice" and (text := await writer.read(node, request, deadline)):
+        return text
     if not (quirks.virtual_tables or quirks.web):
         return None
     if quirks.web and not await _is_whole(node, rows):
@@ -58,7 +61,9 @@ async def _read_once(node: Node, request: TableRequest, deadline: Deadline) -> G
     grid = Grid(row_keys=keys)
     if quirks.parents_clip:
         grid.may_grow = not await batches.load_all(node, request.most_rows(columns), deadline)
-        rows = (await node.ask(spec.ROW_COUNT))[0] or 0
+    elif quirks.web:
+        await batches.load_page(node, request.most_rows(columns), deadline)
+    rows = (await node.ask(spec.ROW_COUNT))[0] or 0
     first = await _read_headers(node, grid, rows, columns, deadline)
     cells = await _all_cells(node, rows, columns) if rows <= request.max_rows * 2 else None
     stride, most = max(1, _CHUNK // max(1, columns)), request.most_rows(columns)
@@ -69,12 +74,15 @@ async def _read_once(node: Node, request: TableRequest, deadline: Deadline) -> G
             grid.cut = OUT_OF_TIME
             break
         span = range(start, min(rows, start + stride))
-        paths = {row: cells[row] for row in span} if cells else await _cells(node, span, columns)
+        paths = {row: cells[row] for row in span} if cells else await cells_in(node, span, columns)
         shown = await _shown_rows(node, paths, grid.column_keys[0])
         words = await _words(node, [paths[row] for row in shown], grid.column_keys, deadline)
         if deadline.expired:
             grid.cut = OUT_OF_TIME
             break
+        blank = [paths[row] for row, texts in zip(shown, words, strict=True) if not any(texts)]
+        if quirks.web and await _are_not_laid_out(node, blank):
+            return None
         grid.rows += words
         keys += shown
     grid.total = rows - first
@@ -91,16 +99,28 @@ async def find_cell(
     in_sheet = (columns or 0) >= tables.SHEET_COLUMNS
     if columns is None:
         path = as_path((await node.ask(spec.child_at(key.row)))[0])
-        cell = Node(app, path, node) if path else None
-    elif in_sheet:
-        cell = await tables.sheet_cell(node, key)
+    elif app.quirks.web:
+        path = (await cells_in(node, range(key.row, key.row + 1), columns))[key.row][key.column]
+    elif not in_sheet and await writer.is_in_text(node):
+        path = await writer.find_cell(node, key)
     else:
-        cell = (await tables.fetch(node, [key], columns)).get(key)
-    if cell is None:
-        return None
-    if columns is not None and not app.quirks.web:
+        made = await _made_cell(node, key, columns, in_sheet)
+        return await _described(table, made, deadline) if made else None
+    return await _described(table, Node(app, path, node), deadline) if path else None
+
+
+async def _made_cell(table: Node, key: Place, columns: int, in_sheet: bool) -> Node | None:
+    if in_sheet:
+        cell = await tables.sheet_cell(table, key)
+    else:
+        cell = (await tables.fetch(table, [key], columns)).get(key)
+    if cell is not None:
         cell.cell, cell.in_sheet = (key.row, key.column), in_sheet
-    if not await Walker(app, Budget(deadline), hidden=True).identify([cell]):
+    return cell
+
+
+async def _described(table: Detection, cell: Node, deadline: Deadline) -> Detection | None:
+    if not await Walker(cell.app, Budget(deadline), hidden=True).identify([cell]):
         return None
     return await element.reread(replace(table, parent=table, ref=""), cell, deadline)
 
@@ -110,13 +130,16 @@ async def _read_headers(node: Node, grid: Grid, rows: int, columns: int, deadlin
     app = node.app
     grid.column_keys = range(columns)
     if app.quirks.web:
-        heads = []
-        for row in (await _cells(node, range(min(rows, _MOST_HEADER_ROWS)), columns)).values():
+        heads, has_columns = [], False
+        for row in (await cells_in(node, range(min(rows, _MOST_HEADER_ROWS)), columns)).values():
             (words,) = await _words(node, [row], grid.column_keys, deadline)
             kinds = await ask_each(app, [path or spec.NULL_PATH for path in row], spec.ROLE)
             is_head = [role in _COLUMN_HEADERS for role in kinds]
             if not any(is_head) or any(w and not h for w, h in zip(words, is_head, strict=True)):
                 break
+            if has_columns and len(set(row)) == 1:
+                break  # One cell across, under the columns' headers, starts a group of rows.
+            has_columns = len(set(row)) > 1
             heads.append(words)
         grid.columns = join_headers(heads)
         return len(heads)
@@ -153,18 +176,19 @@ async def _all_cells(node: Node, rows: int, columns: int) -> list[list[str | Non
     return [paths[end - columns : end] for end in range(2 * width, count + 1, width)]
 
 
-async def _cells(node: Node, rows: range, columns: int) -> dict[int, list[str | None]]:
-    calls = [(node.address, spec.cell_at(row, n)) for row in rows for n in range(columns)]
-    paths = map(as_path, await node.app.ask(calls, BULK_PATIENCE))
-    return {row: [next(paths) for _ in range(columns)] for row in rows}
-
-
 async def _shown_rows(node: Node, rows: dict[int, list[str | None]], column: int) -> list[int]:
     if not node.app.quirks.parents_clip or node.unshown or node.box is None:
         return list(rows)
     paths = [cells[column] or spec.NULL_PATH for cells in rows.values()]
     boxes = await ask_each(node.app, paths, spec.EXTENTS[node.app.quirks.space])
     return [row for row, box in zip(rows, boxes, strict=True) if as_box(box)]
+
+
+async def _are_not_laid_out(node: Node, rows: Sequence[Sequence[str | None]]) -> bool:
+    """With `content-visibility`, a page fills its cells only as they come near the view."""
+    paths = [row[0] or spec.NULL_PATH for row in rows]
+    boxes = await ask_each(node.app, paths, spec.EXTENTS[node.app.quirks.space])
+    return sum(as_box(box) is None for box in boxes) > _MOST_SPACERS
 
 
 async def _words(
@@ -229,7 +253,7 @@ async def _is_whole(node: Node, rows: int) -> bool:
     if (attributes or {}).get("tag") not in ("table", "ul", "ol", "select") or not as_box(box):
         return False
     (count,) = await node.ask(spec.COLUMN_COUNT)
-    places = [0, min(1, rows - 1), rows // 2, rows - 1]
+    places = [0, min(1, rows - 1), rows // 2, max(rows - 2, 0), rows - 1]
     parts = await node.ask(*(spec.cell_at(n, 0) if count else spec.child_at(n) for n in places))
     paths = [as_path(each) or spec.NULL_PATH for each in (*parts, parent)]
     *boxes, outer = [as_box(each) for each in await ask_each(app, paths, extents)]
@@ -241,7 +265,8 @@ async def _is_whole(node: Node, rows: int) -> bool:
     # The rows that are not there leave room: in a spacer, in the table or in a box around it.
     room = [each.height for each in boxes if each]
     if boxes[0] and boxes[-1]:
-        room.append(box[3] - (boxes[-1].bottom - boxes[0].y))
+        # The last row may be a total that sticks to the view.
+        room.append(box[3] - (max(each.bottom for each in boxes if each) - boxes[0].y))
     if outer and siblings == 1 and (await ask_each(app, paths[-1:], spec.ROLE))[0] == Role.SECTION:
         room.append(outer.height - box[3])
     return not pitch or max(room, default=0) <= 4 * pitch

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import re
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
 from polysight.model.content import WholeText
@@ -206,8 +206,14 @@ async def _chosen(app: BusApp, combo: str) -> str | None:
 
 
 async def _flowing_text(document: Node, deadline: Deadline) -> WholeText | None:
-    """LibreOffice Writer lists only the paragraphs in view, but each leads to its neighbours."""
-    app, path = document.app, document.path
+    if (start := await first_paragraph(document.app, document.path)) is None:
+        return None
+    paragraphs = await flow(document.app, start, deadline)
+    text = "\n".join(words or "" for words in await ask_each(document.app, paragraphs, WHOLE_TEXT))
+    return WholeText(text.replace(_EMBEDDED, ""), OUT_OF_TIME if deadline.expired else "")
+
+
+async def first_paragraph(app: BusApp, path: str) -> str | None:
     while (await ask_each(app, [path], spec.ROLE))[0] not in (Role.PARAGRAPH, Role.HEADING):
         children = _paths((await ask_each(app, [path], spec.CHILDREN))[0])
         kinds = await ask_each(app, children, spec.ROLE)
@@ -215,19 +221,29 @@ async def _flowing_text(document: Node, deadline: Deadline) -> WholeText | None:
         if not body:
             return None
         path = body[0]
-    lines = {path: (await ask_each(app, [path], WHOLE_TEXT))[0] or ""}
+    return path
+
+
+async def flow(
+    app: BusApp,
+    start: str,
+    deadline: Deadline,
+    is_wanted: Callable[[str], Awaitable[bool]] | None = None,
+) -> list[str]:
+    """LibreOffice Writer lists only the paragraphs in view, but each leads to its neighbours."""
+    found = {start: None}
     for relation in (_FLOWS_FROM, _FLOWS_TO):
-        here: str | None = path
-        while here and not deadline.expired:
+        here = start
+        while not deadline.expired:
             (relations,) = await ask_each(app, [here], spec.RELATIONS)
             links = [targets for kind, targets in relations or () if kind == relation]
-            here = next((p for each in links for p in _paths(each) if p not in lines), None)
-            if here:
-                lines[here] = (await ask_each(app, [here], WHOLE_TEXT))[0] or ""
+            here = next((p for each in links for p in _paths(each) if p not in found), "")
+            if not here or (is_wanted and not await is_wanted(here)):
+                break
+            found[here] = None
         if relation == _FLOWS_FROM:
-            lines = dict(reversed(lines.items()))
-    text = "\n".join(lines.values()).replace(_EMBEDDED, "")
-    return WholeText(text, OUT_OF_TIME if deadline.expired else "")
+            found = dict.fromkeys(reversed(found))
+    return list(found)
 
 
 def _paths(listing: Sequence[Any] | None) -> list[str]:
