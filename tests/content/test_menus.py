@@ -99,3 +99,13 @@ def test_chromium_s_dialog_is_filled_by_its_pixels(browser, site, tmp_path):
     browser.locator("css:#field").click()
     browser.choose_file(tmp_path / "a")
     site.wait(text="short")
+
+
+def test_a_command_on_the_bar_is_not_run_on_the_way_to_an_item(browser, site):
+    bar = """<div role=menubar><button role=menuitem aria-haspopup=true id=file>File</button>
+    <button role=menuitem id=delete>Delete</button></div><button id=last>Last</button>"""
+    browser.goto(site.add(bar))
+    with pytest.raises(ElementNotFoundError):
+        browser.menu("Delete > Draft", timeout=1)
+    browser.get_by_text("Last").click()
+    assert site.clicks() == ["last"]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from polysight import ElementObscuredError, InvalidArgumentError
+from polysight import ElementNotFoundError, ElementObscuredError, InvalidArgumentError
 from support.ledger import COLUMNS, ledger
 from support.office import SOFFICE, saved_cells, write_book, write_document
 
@@ -74,6 +74,7 @@ def test_a_range_is_saved_as_it_was_given(screen, tmp_path):
             ("A0", [[1]]),
             ("A1", ["ab"]),
             ("A1", [[{}]]),
+            ("A1", [[4111111111111111]]),
             ("A1048576", [[1], [2]]),
         ):
             with pytest.raises(InvalidArgumentError):
@@ -94,3 +95,25 @@ def test_all_the_pages_of_a_document_are_read(screen, tmp_path):
         document = writer.get_by_role("document").wait(timeout=90)
         assert document.text().split("\n") == ["Report", *lines]
         assert document.get_by_role("heading", level=2).text() == "Report"
+
+
+def test_a_table_that_runs_over_several_pages(screen, tmp_path):
+    rows = [[f"name {number}", str(number)] for number in range(120)]
+    cell = "<table:table-cell><text:p>{}</text:p></table:table-cell>".format
+    lines = "".join(
+        f"<table:table-row>{''.join(map(cell, row))}</table:table-row>"
+        for row in [["Name", "Amount"], *rows]
+    )
+    columns = '<table:table-column table:number-columns-repeated="2"/>'
+    body = f'<table:table table:name="T">{columns}{lines}</table:table><text:p>End</text:p>'
+    with screen.launch(
+        [*SOFFICE, str(write_document(tmp_path / "t.fodt", "text", body))]
+    ) as writer:
+        found = writer.get_by_role("table").first().wait(timeout=90)
+        table = found.table()
+        assert (table.columns, table.rows, table.complete) == (["Name", "Amount"], rows, True)
+        assert found.cell(column="Amount", where={"Name": "name 3"}).text() == "3"
+        found.cell(column="Amount", where={"Name": "name 5"}).fill("55")
+        assert found.table().rows[4:7] == [rows[4], ["name 5", "55"], rows[6]]
+        with pytest.raises(ElementNotFoundError, match="not on this page"):
+            found.cell(column="Amount", where={"Name": "name 110"}).click(timeout=0)

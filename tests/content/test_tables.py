@@ -99,3 +99,20 @@ def test_lists_and_trees(screen, tmp_path, toolkit):
         assert items.rows == [[f"Item {number}"] for number in range(1, 334)]
         tree = app.get_by_role("tree")
         assert tree.table().rows == [[row.text()] for row in tree.get_by_role("treeitem").all()]
+
+
+@pytest.mark.heavy
+def test_a_cell_s_completions_do_not_take_the_place_of_its_text(show_ledger, log):
+    rows, row = ROWS[:20], lone_row(ROWS[:20], 5)
+    ledger_ = show_ledger("qt", rows, "hints").get_by_role("table")
+    ledger_.cell(column="Amount", where={"Code": rows[row][4]}).fill("12")
+    assert log.wait(text="12") == [{"row": row, "column": 2, "text": "12"}]
+
+
+@pytest.mark.heavy
+def test_a_drawn_sheet_keeps_its_first_column(screen, tmp_path):
+    names = ["Ann", "Bob", "Eve", "Max", "Sam", "Ted", "Uma", "Zoe"]
+    (file := tmp_path / "a.csv").write_text("".join(f"{name},{name}s\n" for name in names))
+    with screen.launch(["gnumeric", str(file)], {"HOME": str(tmp_path)}) as sheet:
+        sheet.get_by_text("Zoe").wait()
+        assert [row[0] for row in sheet.table(header=False).rows][:8] == names

@@ -20,6 +20,7 @@ class View:
 
     window = SimpleNamespace(id=1)
     engine = SimpleNamespace(pause=lambda seconds: None)
+    sideways = 30
 
     def __init__(self, rows, notch, shown=SHOWN, width=COLUMN, frozen=0):
         self._rows, self._notch, self._shown, self._frozen = rows, notch, shown, frozen
@@ -32,7 +33,7 @@ class View:
         before = self.top, self.left
         self.top = max(0, min(len(self._rows) - 1 - self._shown, self.top + down * self._notch))
         room = COLUMN * len(self._rows[0]) - self.area.width
-        self.left = max(0, min(room, self.left + across * 30))
+        self.left = max(0, min(room, self.left + across * self.sideways))
         return (self.top, self.left) != before
 
     def look(self):
@@ -127,3 +128,12 @@ def test_a_password_that_was_typed_is_masked_in_the_headers_too():
     desktop.get_by_role("textbox").fill("hunter2!")
     table = desktop.window("Keys").table()
     assert table.records() == [{"Key ********": "********"}]
+
+
+def test_a_sheet_that_goes_on_beyond_its_last_column():
+    rows = [[f"name {number}", f"city {number}", *[""] * 8] for number in range(30)]
+    view = View(rows, notch=3, width=3 * COLUMN)
+    view.sideways = COLUMN
+    grid = Pager(view, view.look).read(TableRequest(), Deadline(60))
+    assert ([row[0] for row in grid.rows], grid.cut) == ([row[0] for row in rows[1:]], "")
+    assert view.left == 0

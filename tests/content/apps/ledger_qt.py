@@ -1,5 +1,7 @@
 """As `ledger_gtk3.py`, with a hidden row too. With `lazy`, rows load as the end comes into view.
 
+With `hints`, a cell's editor offers completions.
+
 With `late`, the view has its rows, and so its scroll bar, only after many other widgets were shown.
 """
 
@@ -8,7 +10,14 @@ import sys
 from pathlib import Path
 
 from PyQt6.QtCore import QAbstractTableModel, QModelIndex, Qt, QTimer
-from PyQt6.QtWidgets import QApplication, QLabel, QMainWindow, QTableView
+from PyQt6.QtWidgets import (
+    QApplication,
+    QCompleter,
+    QLabel,
+    QMainWindow,
+    QStyledItemDelegate,
+    QTableView,
+)
 
 columns, *rows = json.loads(Path(sys.argv[1]).read_text())
 columns.insert(1, "Hidden")
@@ -57,8 +66,17 @@ class Ledger(QAbstractTableModel):
         return True
 
 
+class Hinting(QStyledItemDelegate):
+    def createEditor(self, *arguments):
+        editor = super().createEditor(*arguments)
+        editor.setCompleter(QCompleter(["120", "125"], editor))
+        return editor
+
+
 app = QApplication([])
 view, model = QTableView(), Ledger()
+if "hints" in sys.argv:
+    view.setItemDelegate(Hinting(view))
 view.setAccessibleName("Ledger")
 
 

@@ -91,6 +91,17 @@ def _check(value: CellValue, place: Place) -> None:
         raise InvalidArgumentError(
             f"the value for {place} is {value!r:.60}", "a value is a string, a number or None"
         )
+    elif value is not None and _loses_digits(value):
+        raise InvalidArgumentError(
+            f"the value for {place} is {value!s:.60}, and a sheet keeps only 15 digits of a number",
+            "give it as a string to keep it whole, or round it",
+        )
+
+
+def _loses_digits(number: float | Decimal) -> bool:
+    """Those of a cent or more, unless a float is too large to have had them."""
+    is_exact = not isinstance(number, float) or abs(number) < 2**53
+    return is_exact and abs(Decimal(_as_text(number)) - Decimal(number)) >= Decimal("0.005")
 
 
 class _Row:
@@ -155,7 +166,7 @@ class _Row:
         def holds(index: int, shown: str, number: str, formula: str) -> bool:
             text = self.values[index]
             if self._is_formula[index]:
-                return formula.startswith("=") and _bare(formula) == _bare(text)
+                return formula.startswith("=") and bare_formula(formula) == bare_formula(text)
             if formula != shown and not formula.startswith('="'):
                 return False
             if self._is_number[index] or _PLAIN_NUMBER.fullmatch(text):
@@ -197,6 +208,8 @@ def _quoted(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if text.startswith('"') else text
 
 
-def _bare(formula: str) -> str:
-    """A sheet changes a formula's case, its spaces and its separators."""
-    return re.sub(r"[\s;,]", "", formula).upper()
+def bare_formula(formula: str) -> str:
+    """Outside its strings, a sheet changes a formula's case, its spaces and its separator."""
+    parts = formula.split('"')
+    parts[::2] = ("".join(part.split()).replace(";", ",").upper() for part in parts[::2])
+    return '"'.join(parts)

@@ -7,7 +7,7 @@ from polysight.engine.act import leftovers
 from polysight.engine.act.attempt import Attempt
 from polysight.engine.act.spec import Effect, Seen
 from polysight.engine.act.verify import watch
-from polysight.engine.actions.blocks import FillRange
+from polysight.engine.actions.blocks import FillRange, bare_formula
 from polysight.engine.actions.meaning import keeps_meaning, readings, stands_for
 from polysight.engine.actions.numbers import as_number
 from polysight.engine.resolve.not_yet import Unsettled
@@ -37,8 +37,11 @@ def fill(attempt: Attempt, text: str) -> Effect:
         attempt.press("Delete Enter" if text else "Delete")
     else:
         _open_editor(attempt)
+        popups = _popups(attempt)
         attempt.press(f"{select_all(attempt)} Backspace")
         attempt.type(text)
+        if _popups(attempt) - popups:
+            attempt.press("Escape")  # A list of completions would take the Enter.
         attempt.press("Enter")
     return holds(attempt, text)
 
@@ -69,6 +72,11 @@ def holds(attempt: Attempt, text: str) -> Effect:
     return Effect(seen=True, note="" if is_same else f"the app shows it as {quote(shown(now), 80)}")
 
 
+def _popups(attempt: Attempt) -> set[int]:
+    stack, pid = attempt.engine.stack(), attempt.window.pid
+    return {window.id for window in stack if window.kind == "popup" and window.pid == pid}
+
+
 def _in_sheet(attempt: Attempt) -> bool:
     return (cell := attempt.control.in_tree) is not None and "sheet" in cell.attributes
 
@@ -83,8 +91,8 @@ def _paste(attempt: Attempt, text: str) -> Effect:
 
 
 def _bare_formula(formula: str) -> str:
-    # A sheet closes the last brackets itself, and has its own separator for arguments.
-    return re.sub(r"[\s\\]", "", formula).replace(";", ",").rstrip(")").casefold()
+    # A sheet closes the last brackets itself, and its tree puts a backslash before some signs.
+    return bare_formula(formula.replace("\\", "")).rstrip(")")
 
 
 def _open_editor(attempt: Attempt) -> None:

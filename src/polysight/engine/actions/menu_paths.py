@@ -88,9 +88,12 @@ def choose(query: Query, labels: Sequence[str], options: Options) -> ActionResul
 def _opening(target: Target, is_in_a_menu: bool) -> ActionSpec:
     """A click on what turns out to be a command would carry it out."""
     item = target.control
-    if _has_menu(item) or not (is_in_a_menu or item.window.kind == "popup"):
+    if _has_menu(item):
         return Click()
-    return Hover()
+    # Where no title of a bar says that it has a menu, as in pixels, only a click can tell.
+    bar = next((above for above in item.ancestors() if above.role == "MenuBar"), None)
+    is_a_command = bar is not None and any(map(_has_menu, bar.descendants()))
+    return Hover() if is_a_command or is_in_a_menu or item.window.kind == "popup" else Click()
 
 
 def _has_menu(control: Control) -> bool:

@@ -65,7 +65,7 @@ class SetValue(ActionSpec):
 
     @property
     def _as_text(self) -> Fill:
-        number = None if isinstance(self.value, str) else as_number(self.value)
+        number = None if isinstance(self.value, str | int) else as_number(self.value)
         return Fill(str(self.value) if number is None else f"{number:.15g}")
 
     def _number_for(self, attempt: Attempt) -> float | None:
