@@ -33,10 +33,12 @@ def clear_edges(gray: Image, *contrasts: int) -> list[Image]:
         (down, across, (1, _SHORTEST_LINE)),
     ):
         even = cv2.compare(along, _share(over, _STEADY), cv2.CMP_LT)
-        ripples &= ~cv2.morphologyEx(even, cv2.MORPH_OPEN, kernel(*line))
+        lines: Image = cv2.morphologyEx(even, cv2.MORPH_OPEN, kernel(*line))
+        ripples &= ~lines
     # In a crisp picture, weak steps are only the soft rims of letters, and belong to them.
     rims = cv2.dilate(cv2.compare(steps, ripples, cv2.CMP_GT), kernel(3, 3))
-    ripples &= _over(cv2.blur(_over(steps, 3) & ~rims, (_NEIGHBOURHOOD,) * 2), _NOISY)
+    stray = cv2.bitwise_and(_over(steps, 3), cv2.bitwise_not(rims))
+    ripples &= _over(cv2.blur(stray, (_NEIGHBOURHOOD,) * 2), _NOISY)
     return [cv2.compare(steps, np.maximum(ripples, least), cv2.CMP_GT) for least in contrasts]
 
 

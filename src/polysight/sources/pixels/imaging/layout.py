@@ -169,7 +169,7 @@ def _letters_on(border: Image, edges: Image, outline: Outline, gray: Image) -> I
     x, y, width, height = outline.outer
     if height > _TALLEST_ROOM:
         return
-    for row in cv2.connectedComponentsWithStats(edges & border)[2][1:, :4].tolist():
+    for row in cv2.connectedComponentsWithStats(cv2.bitwise_and(edges, border))[2][1:, :4].tolist():
         piece = Rect(*row)
         if piece.width < width / 2 and 4 < piece.height <= outline.inside.height + 1:
             beyond = x - 3 if piece.center.x < width / 2 else x + width
