@@ -59,6 +59,19 @@ def test_a_windows_dash_is_not_called_remove():
     assert [icon.name for icon in icons] == ["Minimize", "Maximize", "Close", "Remove"]
 
 
+@pytest.mark.parametrize(
+    ("first", "names"), [("list-remove", ["Minimize", "Maximize"]), ("weather-snow", ["", ""])]
+)
+def test_an_odd_square_in_a_title_bar_is_known_by_its_neighbours(first, names):
+    painting, boxes = toolbar([first, "input-gaming", "window-close"], pitch=28)
+    (view,) = painting.scene().views
+    icons = [Detection(Source.PARSER, PixelRole.ICON, "", box, view.window) for box in boxes]
+    whole = Rect(0, 0, *painting.image.size)
+    bar = Detection(Source.PARSER, PixelRole.FRAME, "", whole, view.window, resembles=("TitleBar",))
+    give_names([bar, *icons], [view])
+    assert [icon.name for icon in icons] == [*names, "Close"]
+
+
 def test_a_word_is_no_icon_and_icons_are_no_words():
     painting = Painting(200, 40)
     boxes = [painting.text(10 + 40 * n, 10, text, 16) for n, text in enumerate(("Q", "OK", "8"))]
