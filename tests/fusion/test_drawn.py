@@ -115,3 +115,11 @@ def test_the_icon_before_a_files_name_is_no_command():
         icon.name = "New"
     screen.words("letter.txt", 30, 62)
     assert [screen.control(icon).name for icon in icons] == ["New", ""]
+
+
+def test_a_digit_that_passes_for_an_icon_keeps_its_name(screen):
+    screen.shape("Frame", (0, 100, 60, 44), like="Button")
+    screen.shape("Icon", (22, 112, 16, 18), like="Image").name = "Italic"
+    screen.words("7", 25, 114)
+    assert best(screen, "role:Button && name=7") == [("Button", "7")]
+    assert best(screen, "name:Italic") == []

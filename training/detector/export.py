@@ -1,37 +1,82 @@
-"""Write the last checkpoint as the ONNX file that the package carries."""
+"""Write the last checkpoint as the ONNX file that the package carries: calibrated, in 8 bits."""
 
 import json
+import os
+import random
 import sys
+from itertools import islice
 from pathlib import Path
 
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+import numpy as np
 import onnx
 import torch
-from training.halving import halved
+from onnxruntime import quantization
 
 from detector.calibration import calibrate
 from detector.network import Network
+from detector.samples import batches
 from detector.train import CHECKPOINT
 from polysight.sources.pixels.detector.inputs import PLANES
 
+_INPUT = "picture"
+_AS_BYTES = {"scale": np.array(1 / 128, np.float32), "zero_point": np.array(128, np.uint8)}
 
-def main(path: Path, screens: int = 130) -> None:
+
+class _Crops(quantization.CalibrationDataReader):
+    """From these, the range of each layer is measured."""
+
+    def __init__(self, count: int) -> None:
+        random.seed(0)
+        self._left = islice(batches(1), count)
+
+    def get_next(self) -> dict | None:
+        batch = next(self._left, None)
+        return batch and {_INPUT: batch[0].transpose(0, 3, 1, 2) / np.float32(128) - 1}
+
+
+def _in_eight_bits(path: Path) -> onnx.ModelProto:
+    """It then takes its planes as bytes. The last layer stays exact, as it measures distances."""
+    last = [node.name for node in onnx.load(path).graph.node if node.op_type == "Conv"][-1]
+    quantization.quantize_static(
+        path,
+        path,
+        _Crops(128),
+        nodes_to_exclude=[last],
+        activation_type=quantization.QuantType.QUInt8,
+        per_channel=True,
+        # Without VNNI, a processor's sums overflow on weights of a full 8 bits.
+        reduce_range=True,
+        calibrate_method=quantization.CalibrationMethod.Percentile,
+        extra_options={"TensorQuantOverrides": {_INPUT: [_AS_BYTES]}, "CalibPercentile": 99.9995},
+    )
+    model = onnx.load(path)
+    (first,) = (node for node in model.graph.node if _INPUT in node.input)
+    model.graph.node.remove(first)
+    model.graph.input[0].name = first.output[0]
+    model.graph.input[0].type.tensor_type.elem_type = onnx.TensorProto.UINT8
+    return model
+
+
+def main(path: Path, screens: int = 160) -> None:
     torch.set_num_threads(1)
     network = Network().eval()
     saved = torch.load(CHECKPOINT)["average"]
     network.load_state_dict({name: saved[f"module.{name}"] for name in network.state_dict()})
     calibration = json.dumps(calibrate(network, screens))
-    sizes = {2: "height", 3: "width"}
+    draft = CHECKPOINT.with_suffix(".onnx")
     torch.onnx.export(
         network.to(memory_format=torch.contiguous_format),
         (torch.zeros(1, PLANES, 64, 64),),
-        path,
-        input_names=["picture"],
+        draft,
+        input_names=[_INPUT],
         output_names=["cells"],
-        dynamic_axes={"picture": sizes, "cells": {2: "rows", 3: "columns"}},
+        dynamic_axes={_INPUT: {2: "height", 3: "width"}, "cells": {2: "rows", 3: "columns"}},
         opset_version=17,
         dynamo=False,
     )
-    model = halved(onnx.load(path))
+    model = _in_eight_bits(draft)
     onnx.helper.set_model_props(model, {"calibration": calibration})
     onnx.save(model, path)
 

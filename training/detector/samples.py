@@ -14,7 +14,7 @@ from polysight.sources.pixels.detector.outputs import BOXES, CELL, GLYPHS, REACH
 
 HEIGHT, WIDTH = 256, 320
 IGNORED = -100
-SHARES = {"web": 33, "business": 27, "native": 4, "lined": 9, "desktop": 4, "apps": 8}
+SHARES = {"web": 33, "business": 27, "native": 4, "lined": 14, "desktop": 4, "apps": 8}
 SHARES |= {"qt": 7, "gtk": 8, "tk": 4, "swing": 3, "win32": 3}
 _XS, _YS = (np.arange(side // CELL, dtype=np.float32) * CELL + CELL / 2 for side in (WIDTH, HEIGHT))
 _KEPT, _CROPS_PER_SCREEN = 96, 8

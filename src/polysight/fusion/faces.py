@@ -20,6 +20,7 @@ _SHORTCUT = re.compile(
 )
 _KEY = re.compile(r"[!-~×÷−±√π]+")
 """What a key may show that looks like an icon."""
+_SURELY_READ = 0.9
 _WORDED = ("TabItem", "MenuItem", "Hyperlink", "ListItem")
 """These are no more than their words."""
 
@@ -58,13 +59,19 @@ def describe(box: Control, children: list[Control], runs: list[Run], doubted: bo
         box.detections += [word for run in scraps for word in run.words]
         children = [*children, *(text_control(run) for run in runs if run not in scraps)]
     for shape in shapes:
-        for caption in (shape.name, *shape.labels):
+        # The icon network may take a 7 for the sign of italics.
+        for caption in () if shape.resembles and _is_number(runs) else (shape.name, *shape.labels):
             add_name(box, caption)
     if box.role == "Text":
         box.text = box.text or box.name
     box.children = in_reading_order(children, box)
     if box.role == "Window" and not kind:
         add_name(box, _title_of(box), drawn=True)
+
+
+def _is_number(runs: Sequence[Run]) -> bool:
+    words = [word for run in runs for word in run.words]
+    return bool(words) and all(w.name.isdigit() and w.confidence >= _SURELY_READ for w in words)
 
 
 def _guess(box: Control, mark: Detection | None, runs: Sequence[Run]) -> str:
@@ -145,7 +152,9 @@ def _take_face(box: Control, icons: Sequence[Control], runs: Sequence[Run]) -> l
             text = MASK
         box.value = box.text = text
     elif first.role == PixelRole.ICON and first.resembles:
-        if _KEY.fullmatch(text := text_of(runs)) and (len(text) > 3 or not first.name):
+        if _KEY.fullmatch(text := text_of(runs)) and (
+            len(text) > 3 or not first.name or _is_number(runs)
+        ):
             box.text = text
             add_name(box, text, drawn=True)
     elif box.role in ITEMS:

@@ -29,7 +29,8 @@ function linedLine() {
   return div(`margin:${int(6, 14)}px 0`, pick(
     () => row(words(1, 2) + T.colon + entry(), int(4, 10)), () => row(words(1, 1) + entry(), 5),
     () => column(words(1, 2) + entry(), int(0, 3)), () => column(words(1, 1) + entry(), 0),
-    () => floating(width, 0), () => floating(width, 0), () => floating(width, 0), () => floating(width, 1), () => floating(width, 2), () => floating(width, 2),
+    () => floating(width, 0), () => floating(width, 0), () => floating(width, 0), () => floating(width, 0), () => floating(width, 0),
+    () => floating(width, 1), () => floating(width, 2), () => floating(width, 2),
     () => ruled(`<b style="font-size:${T.size + int(0, 6)}px">${words(1, 2)}</b>`),
     (look = `width:${width + 60}px;padding:${int(4, 9)}px 0;border-bottom:1px solid ${ink}`) => pick("", div("margin-bottom:14px", words(1, 1))) + times(int(3, 5), () => div(look, words(1, 2), "item")),
     (line = `<hr style="width:${width + 80}px;margin:${int(8, 18)}px 0">`) => pick(heading(), "") + line + div("margin:16px 0", words(2, 4)) + line,

@@ -56,7 +56,7 @@ function floating(width = int(140, 320), style = T.size % 3) {
   const text = pick("", value()), up = text || odds(0.2), height = style ? T.size + int(26, 40) : T.size + int(8, 16), lit = up && odds(0.25);
   const line = `${lit ? 2 : 1}px solid ${lit ? T.accent : T.shade(style === 1 ? int(20, 45) : 42)}`;
   const look = [`border-bottom:${line}`, `border:${line};border-radius:4px`, `border-bottom:${line};background:${T.shade(6)};padding-top:14px`][style];
-  const name = div(`position:absolute;left:${style ? 9 : 0}px;color:${pick(T.pale, T.shade(60))};${up ? `font-size:${T.size - 3}px;top:${[-14, -8, 4][style]}px;${style === 1 ? `background:${T.face};padding:0 4px` : ""}` : ""}`, words(1, 2));
+  const name = div(`position:absolute;left:${style ? 9 : 0}px;color:${pick(T.pale, T.shade(int(52, 68)))};${up ? `font-size:${T.size - 3}px;top:${[-14, -8, 4][style]}px;${style === 1 ? `background:${T.face};padding:0 4px` : ""}` : ""}`, words(1, 2));
   return div(`${FLEX}position:relative;margin-top:12px;width:${width}px;height:${height}px;padding-left:${style ? 12 : 0}px;${look}`, name + text, "field");
 }
 

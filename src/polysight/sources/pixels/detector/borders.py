@@ -62,7 +62,10 @@ def along_its_line(gray: Image, field: Rect, drawn: list[bool]) -> Rect | None:
     steps = np.abs(gray[field.bottom].astype(np.int16) - gray[field.bottom - 1])
     middle = min(max(field.center.x, 0), len(steps) - 1)
     breaks = np.flatnonzero(steps < max(steps[middle] / 2, _FAINTEST))
-    left = field.x if drawn[0] else int(breaks[breaks <= middle].max(initial=-1)) + 1
+    left = int(breaks[breaks <= middle].max(initial=-1)) + 1
+    if drawn[0]:
+        # Without a top, that side may be the last letter of its label.
+        left = field.x if drawn[1] else max(left, field.x)
     right = field.right if drawn[2] else int(breaks[breaks >= middle].min(initial=len(steps)))
     if right - left < field.width / 2:
         return field

@@ -47,10 +47,7 @@ def read_cells(pixels: Image, before: Cells | None = None) -> Cells:
 
 
 def _run(picture: Image) -> Image:
-    batch = np.array([planes_of(picture)], np.float32)
-    batch -= 128
-    batch /= 128
-    return np.asarray(network().run(batch)[0])
+    return np.asarray(network().run(np.array([planes_of(picture)]))[0])
 
 
 def _stale(now: Image, before: Image) -> list[Rect]:

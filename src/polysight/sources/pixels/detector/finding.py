@@ -20,8 +20,10 @@ from polysight.sources.pixels.detector.things import things_in
 from polysight.sources.pixels.imaging.patches import Image, Patch
 
 _ENOUGH_WORDS = 5
-_ZOOMS = ((19, 2.0), (15, 1.5), (0, 1.0))
-"""How much smaller a window is read, from which height of its text: 8 to 14 at a scale of 100%."""
+_ZOOMS = ((19, 2.0), (15, 1.5), (9, 1.0), (0, 2 / 3))
+"""How much smaller a window is read, from which height of its text: 9 to 14 at a scale of 100%."""
+_MOST_ENLARGED = 1_000_000
+"""In pixels. A larger window would take too long."""
 _WORTH_SHOWING = 0.35
 _SURE_ON_A_PICTURE = 0.9
 _SURE_WITHOUT_A_TITLE = 0.7
@@ -31,13 +33,11 @@ def find_shapes(patch: Patch, before: Cells | None) -> tuple[list[Shape], Cells]
     """The shapes, in the patch's pixels, and what to pass as `before` for the window's next one."""
     pixels: Image = patch.frame.pixels
     gray = patch.gray
-    heights = [word.height for word in words_in(gray, []) if word.width > word.height]
-    usual = median(heights) if len(heights) >= _ENOUGH_WORDS else 0
-    zoom = next(zoom for least, zoom in _ZOOMS if usual >= least)
-    if zoom != 1:
-        # The network sees only so far, which is too little of a control that is drawn this large.
+    if (zoom := _zoom_for(gray)) != 1:
+        # The network sees too little of a very large control, and has too few cells for a tiny one.
+        method = cv2.INTER_AREA if zoom > 1 else cv2.INTER_CUBIC
         pixels, gray = (
-            cv2.resize(one, None, fx=1 / zoom, fy=1 / zoom, interpolation=cv2.INTER_AREA)
+            cv2.resize(one, None, fx=1 / zoom, fy=1 / zoom, interpolation=method)
             for one in (pixels, gray)
         )
     cells = read_cells(pixels, before)
@@ -47,6 +47,14 @@ def find_shapes(patch: Patch, before: Cells | None) -> tuple[list[Shape], Cells]
         if (box := patch.admit(Rect(*(round(zoom * number) for number in shape.box))))
     ]
     return shapes, cells
+
+
+def _zoom_for(gray: Image) -> float:
+    heights = [word.height for word in words_in(gray, []) if word.width > word.height]
+    if len(heights) < _ENOUGH_WORDS:
+        return 1
+    zoom = next(zoom for least, zoom in _ZOOMS if median(heights) >= least)
+    return zoom if gray.size <= _MOST_ENLARGED else max(zoom, 1)
 
 
 def _shapes_in(cells: Cells, gray: Image) -> list[Shape]:

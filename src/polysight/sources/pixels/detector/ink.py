@@ -6,7 +6,7 @@ import numpy as np
 from polysight.model.geometry import Rect
 from polysight.sources.pixels.imaging.patches import Image, part
 
-_CONTRAST = 28
+_CONTRAST, _FULL_INK = 28, 165
 _FAINTEST_RULE = 4
 _RULE = np.ones((21, 1), np.uint8)
 _LETTER_GAP = np.ones((1, 5), np.uint8)
@@ -24,6 +24,11 @@ def words_in(gray: Image, glyphs: list[Rect]) -> list[Rect]:
     outlines, _ = cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     boxes = (Rect(*cv2.boundingRect(outline)) for outline in outlines)
     return [box for box in boxes if box.width > 3 and 5 < box.height < 48]
+
+
+def holds_pale_words(gray: Image, box: Rect) -> bool:
+    area = part(gray, box._replace(height=box.height - 4))
+    return bool(area.size) and 2 * _CONTRAST < int(np.ptp(area)) < _FULL_INK
 
 
 def rules_in(gray: Image, box: Rect) -> list[int]:

@@ -11,6 +11,7 @@ import numpy as np
 from polysight.fusion.spatial import overlap
 from polysight.model.geometry import Rect
 from polysight.sources.pixels.detector.borders import along_its_line, between_rules, snapped
+from polysight.sources.pixels.detector.ink import holds_pale_words
 from polysight.sources.pixels.detector.outputs import CELL, REACH, SIDE_OFFSET, Layer
 from polysight.sources.pixels.imaging.patches import Image
 
@@ -106,7 +107,13 @@ def _on_its_borders(thing: Thing, gray: Image) -> Iterator[Thing]:
     for one in between_rules(gray, thing.box) if thing.kind in _STACKED else [thing.box]:
         rough, drawn = snapped(gray, one, _SNAP)
         if box := along_its_line(gray, rough, drawn) if thing.kind == "field" else rough:
-            yield thing._replace(box=box, borders=sum(drawn))
+            kinds = thing.kinds
+            is_underlined = drawn[3] and not drawn[1]
+            if thing.kind == "field" and is_underlined and holds_pale_words(gray, box):
+                # Over a rule, a heading would be in full ink. These words are a placeholder.
+                kinds = {kind: chance / 3 for kind, chance in kinds.items()}
+                kinds["field"] += 2 / 3
+            yield thing._replace(box=box, kinds=kinds, borders=sum(drawn))
 
 
 def _join(inside: Image, sides: Image) -> tuple[int, Image]:
