@@ -101,6 +101,8 @@ def _on_its_borders(thing: Thing, gray: Image) -> Iterator[Thing]:
         if all(all(snapped(gray, box, _SNAP)[1]) for box in boxes):
             both = thing.kinds["field"] + thing.kinds["item"]
             thing = thing._replace(kinds={"field": both} | thing.kinds | {"field": both, "item": 0})
+    if thing.kind in _STACKED and thing.box.y < _SNAP and thing.kinds[thing.kind] < 0.5:
+        return  # A raised menu bar, with its one or two words, looks a little like a field.
     if thing.kind not in _BORDERED:
         yield thing
         return
