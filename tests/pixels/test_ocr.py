@@ -14,7 +14,7 @@ from polysight.model.geometry import Rect
 from polysight.sources.pixels import networks
 from polysight.sources.pixels.imaging import layout
 from polysight.sources.pixels.memo import Memo
-from polysight.sources.pixels.ocr import OcrReader
+from polysight.sources.pixels.ocr import OcrReader, screening
 from polysight.sources.pixels.parser import ParserReader
 from support.painting import Painting, font, is_near
 
@@ -379,3 +379,11 @@ print(json.dumps([early, dict(os.environ) == before, getenv(b"ORT_DISABLE_TELEME
 """
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, env={}, check=True)
     assert (json.loads(run.stdout), run.stderr) == ([[], True, "1"], b"")
+
+
+def test_a_stack_of_progress_bars_does_not_reach_the_recogniser(monkeypatch):
+    monkeypatch.setattr(screening, "recognize", pytest.fail)
+    ink = np.zeros((105, 325), np.uint8)
+    for top, length in ((0, 180), (33, 325), (66, 60), (100, 120)):
+        ink[top : top + 5, :length] = 200
+    assert screening.read_ink(ink, leads=False) == []

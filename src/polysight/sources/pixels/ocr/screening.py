@@ -38,7 +38,7 @@ def read_ink(ink: Image, *, leads: bool) -> list[Word]:
     leads = leads and is_one_piece(ink)
     if not leads and (sign := read_sign(ink)):
         return [Word(sign, Rect(0, 0, width, height), 1.0)]
-    if height < 5 or _is_bars(ink) or is_icon(ink):
+    if height < 5 or _is_bars(ink) or _is_stripes(ink) or is_icon(ink):
         return []
     words = [word for word in recognize(ink) if not _is_misread_icon(word, ink)]
     if len(words) == 1 and len(words[0].text) == 1:
@@ -90,6 +90,12 @@ def _is_bars(ink: Image) -> bool:
     """Whether every column is even, as in a caret, a separator or the ticks of a scale."""
     body = ink[1:-1] if len(ink) > 12 else ink
     return int((body.max(axis=0) - body.min(axis=0)).max()) < 70
+
+
+def _is_stripes(ink: Image) -> bool:
+    """As a stack of progress bars is. In a line of text, nearly every row has ink."""
+    height, width = ink.shape
+    return height > 48 and width > 2 * height and bool((ink.max(axis=1) > 127).mean() < 0.4)
 
 
 def _is_picture(text: str) -> bool:
