@@ -14,7 +14,8 @@ from polysight.model.detections import State
 from polysight.model.errors import ActionFailedError
 
 _RUN = re.compile(r"(?!\Z)([^\t\r\n]*)(\r\n|[\t\r\n]|)")
-_MOVING_SECONDS = 0.5
+_MOVING_SECONDS, _TAB_SECONDS = 0.5, 2.0
+"""A Tab nearly always moves the focus, so it is worth a longer wait than an Enter."""
 
 
 def leaves(control: Control, text: str) -> bool:
@@ -44,7 +45,7 @@ def type_along(attempt: Attempt, text: str, at_end: bool) -> Effect:
                 break
             if goes_on:
                 progress = f"typing stopped after {run.end()} of {len(text)} characters"
-                field, at_end = _next(field, before.value if before else None, progress), False
+                field, at_end = _next(field, key, before.value if before else None, progress), False
     finally:
         attempt.step.secret |= may_run_on(text)
     return Effect(note=note)
@@ -57,7 +58,7 @@ def _is_field(control: Control) -> bool:
     return (is_editable or control.role == "Spinner") and is_one_line(control)
 
 
-def _next(last: Attempt, value: str | None, progress: str) -> Attempt:
+def _next(last: Attempt, key: str, value: str | None, progress: str) -> Attempt:
     """On what has the focus once the key has moved it or emptied the field, else on the window."""
     found = last
 
@@ -66,9 +67,11 @@ def _next(last: Attempt, value: str | None, progress: str) -> Attempt:
         snapshot = last.look([last.window])
         holders = [c for c in snapshot.controls if State.FOCUSED in c.states and c.elements]
         found = last.on([*snapshot.controls[:1], *holders][-1], snapshot)
-        return bool(holders) and (_key(found), found.control.value) != (_key(last), value)
+        # A browser's tree lags, so the same field may show another value or one more element.
+        was_emptied = key != "\t" and found.control.value != value
+        return bool(holders) and (_handles(found).isdisjoint(_handles(last)) or was_emptied)
 
-    last.engine.until(has_moved, _MOVING_SECONDS)
+    last.engine.until(has_moved, _TAB_SECONDS if key == "\t" else _MOVING_SECONDS)
     is_unwatched = last.toolkit in BROWSERS and not last.control.in_page
     if is_unwatched and _is_in_a_page(last.control) and not _is_in_a_page(found.control):
         raise ActionFailedError(
@@ -81,5 +84,5 @@ def _is_in_a_page(control: Control) -> bool:
     return any(above.role == "Document" for above in control.ancestors())
 
 
-def _key(attempt: Attempt) -> Hashable:
-    return tuple(element.handle for element in attempt.control.elements)
+def _handles(attempt: Attempt) -> set[Hashable]:
+    return {element.handle for element in attempt.control.elements}
