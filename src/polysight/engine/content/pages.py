@@ -40,17 +40,18 @@ def pieces_in(area: Rect, window: int, controls: Sequence[Control]) -> list[Piec
         if control.role in ITEMS or control.role == "HeaderItem"
         if not any(inner.role in ("DataItem", "HeaderItem") for inner in control.children)
     ]
-    words = {
+    all_words = {
         found: Piece(found.bounds, found.name, is_cell=False)
         for control in controls
         for found in control.detections
         if control.window.id == window and found.role == PixelRole.WORD
-        if found.bounds and area.holds(found.bounds.center)
+        if found.bounds
     }
+    words = {found: word for found, word in all_words.items() if area.holds(word.box.center)}
     if any(not cell.heads for cell, _ in cells):
         guessed = [cell for cell, drawn in cells if drawn]
         placed = stitching.on_their_lines(guessed, words.values())
-        unruled = stitching.before_their_cells(guessed, words.values())
+        unruled = stitching.before_their_cells(guessed, all_words.values())
         return placed + unruled + [cell for cell, drawn in cells if not drawn]
     if words:
         return list(words.values())

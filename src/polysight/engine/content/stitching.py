@@ -94,7 +94,9 @@ def before_their_cells(cells: Sequence[Piece], words: Collection[Piece]) -> list
     margin = Rect(grid.x - reach, grid.y, reach, grid.height)
     found = [word for word in words if margin.holds(word.box.center)]
     filled = lines_of(word for word in words if grid.holds(word.box.center))
-    return found if len(lines_of(found)) > len(filled) / 2 else []
+    lines = lines_of(found)
+    is_level = all(any(row.is_at(line.y) for row in filled) for line in lines)
+    return found if is_level and len(lines) > len(filled) / 2 else []
 
 
 def _level_with(cell: Piece, boxes: Sequence[Rect]) -> Piece:

@@ -45,7 +45,7 @@ class Strips:
         while not deadline.expired and (now := self._turned(-burst, page)):
             page, burst = now, min(4 * burst, _LARGEST_BURST)
         passed, notches = [(self._stops[0], page)], 1
-        while now := self._turned(notches, page):
+        while (now := self._turned(notches, page)) is not None:
             self._at += notches
             # A sheet goes on beyond its last column.
             if all(likes and piece.box.x <= self._edge + 3 for piece, likes in _pairs(page, now)):
@@ -86,6 +86,10 @@ class Strips:
                 pieces = [piece for line in lines for piece in line.pieces]
                 continue
             seam = (self._edge + stop.shift + self._wheel.area.right + before.shift) // 2
+            # A cell that runs out of view may have swallowed the start of the next.
+            border, start = self._wheel.area.right + before.shift - 8, self._edge + stop.shift
+            cut = [p.box.x - 3 for p in pieces if start + 3 < p.box.x < border < p.box.right]
+            seam = min([seam, *cut])
             pieces = [piece for piece in pieces if piece.box.x < seam]
             pieces += _beyond(lines_of(pieces), lines, stop.shift, seam)
         return lines_of(pieces)
