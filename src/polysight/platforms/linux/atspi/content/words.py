@@ -88,7 +88,7 @@ async def _part_words(app: BusApp, paths: Sequence[str], deadline: Deadline) -> 
     # Only what has no text at all can be a check box, or be made of parts.
     rest = [index for index, text in enumerate(texts) if text is None]
     others = [paths[index] for index in rest]
-    families = [_paths(listing) for listing in await ask_each(app, others, spec.CHILDREN)]
+    families = [paths_in(listing) for listing in await ask_each(app, others, spec.CHILDREN)]
     shown = iter(await _shown_words(app, [path for each in families for path in each], deadline))
     states = await ask_each(app, others, spec.STATE)
     actions = await ask_each(app, others, spec.method("Action", "GetName", "i", 0))
@@ -149,7 +149,7 @@ async def _hypertext(
     texts = await ask_each(app, paths, WHOLE_TEXT)
     parents = [index for index, text in enumerate(texts) if text is None or _EMBEDDED in text]
     listings = await ask_each(app, [paths[index] for index in parents], spec.CHILDREN)
-    families = [_paths(listing) for listing in listings]
+    families = [paths_in(listing) for listing in listings]
     everyone = [path for family in families for path in family]
     role_of = dict(zip(everyone, await ask_each(app, everyone, spec.ROLE), strict=True))
     for index, family in zip(parents, families, strict=True):
@@ -215,7 +215,7 @@ async def _flowing_text(document: Node, deadline: Deadline) -> WholeText | None:
 
 async def first_paragraph(app: BusApp, path: str) -> str | None:
     while (await ask_each(app, [path], spec.ROLE))[0] not in (Role.PARAGRAPH, Role.HEADING):
-        children = _paths((await ask_each(app, [path], spec.CHILDREN))[0])
+        children = paths_in((await ask_each(app, [path], spec.CHILDREN))[0])
         kinds = await ask_each(app, children, spec.ROLE)
         body = [c for c, role in zip(children, kinds, strict=True) if role in _FLOWING]
         if not body:
@@ -237,7 +237,7 @@ async def flow(
         while not deadline.expired:
             (relations,) = await ask_each(app, [here], spec.RELATIONS)
             links = [targets for kind, targets in relations or () if kind == relation]
-            here = next((p for each in links for p in _paths(each) if p not in found), "")
+            here = next((p for each in links for p in paths_in(each) if p not in found), "")
             if not here or (is_wanted and not await is_wanted(here)):
                 break
             found[here] = None
@@ -246,7 +246,7 @@ async def flow(
     return list(found)
 
 
-def _paths(listing: Sequence[Any] | None) -> list[str]:
+def paths_in(listing: Sequence[Any] | None) -> list[str]:
     return [path for reference in listing or () if (path := as_path(reference))]
 
 

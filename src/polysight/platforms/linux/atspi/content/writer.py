@@ -21,6 +21,7 @@ from polysight.platforms.linux.atspi.content.words import (
     ask_each,
     first_paragraph,
     flow,
+    paths_in,
 )
 from polysight.platforms.linux.atspi.nodes import Node, as_name, as_path
 from polysight.platforms.linux.atspi.roles import Role
@@ -50,10 +51,9 @@ async def read(table: Node, request: TableRequest, deadline: Deadline) -> Grid |
     if not await is_inside(start):
         return None
     cells: dict[Place, list[str]] = defaultdict(list)
-    for paragraph in await flow(app, start, deadline, is_inside):
-        cells[places[paragraph]].append(
-            as_name((await Node(app, paragraph, None).ask(WHOLE_TEXT))[0])
-        )
+    paragraphs = await flow(app, start, deadline, is_inside)
+    for path, text in zip(paragraphs, await ask_each(app, paragraphs, WHOLE_TEXT), strict=True):
+        cells[places[path]].append(as_name(text))
     if len(cells) == 1 and not deadline.expired:
         return None  # In a drawing's table, no paragraph leads out of its cell.
     rows, columns = (range(max(sides) + 1) for sides in zip(*cells, strict=True))
@@ -67,7 +67,7 @@ async def find_cell(table: Node, key: Place) -> str:
     """By its name, since the rows are counted anew on each page."""
     app = table.app
     (listing,) = await table.ask(spec.CHILDREN)
-    paths = [path for each in listing or () if (path := as_path(each))]
+    paths = paths_in(listing)
     for path, name in zip(paths, await ask_each(app, paths, spec.NAME), strict=True):
         if _place(as_name(name)) == key:
             return path
@@ -87,11 +87,10 @@ def _without_page(name: str) -> str:
 
 async def _place_of(app: BusApp, paragraph: str, table_name: str) -> Place | None:
     """Of the table's cell that holds it, perhaps by way of another table."""
-    line = [Node(app, paragraph, None)]
-    below = ""
-    while path := as_path((await line[-1].ask(spec.PARENT))[0]):
-        line.append(Node(app, path, None))
-        role, name = await line[-1].ask(spec.ROLE, spec.NAME)
+    node, below = Node(app, paragraph, None), ""
+    while path := as_path((await node.ask(spec.PARENT))[0]):
+        node = Node(app, path, None)
+        role, name = await node.ask(spec.ROLE, spec.NAME)
         if role not in (Role.TABLE, Role.TABLE_CELL):
             break
         if role == Role.TABLE and _without_page(as_name(name)) == table_name:
