@@ -117,3 +117,35 @@ def test_a_table_that_runs_over_several_pages(screen, tmp_path):
         assert found.table().rows[4:7] == [rows[4], ["name 5", "55"], rows[6]]
         with pytest.raises(ElementNotFoundError, match="not on this page"):
             found.cell(column="Amount", where={"Name": "name 110"}).click(timeout=0)
+
+
+def test_merged_cells_of_a_document_keep_the_rest_in_their_columns(screen, tmp_path):
+    def cell(text, spans=""):
+        if text is None:
+            return "<table:covered-table-cell/>"
+        return f"<table:table-cell {spans}><text:p>{text}</text:p></table:table-cell>"
+
+    wide, tall = 'table:number-columns-spanned="2"', 'table:number-rows-spanned="2"'
+    lines = [cell("Name") + cell("City") + cell("Amount")]
+    rows = []
+    for n in range(20):
+        lines += [
+            cell(f"Sum {n}", wide) + cell(None) + cell(n),
+            cell(f"Ann {n}", tall) + cell("Oslo") + cell(1),
+            cell(None) + cell("none", wide) + cell(None),
+        ]
+        rows += [
+            [f"Sum {n}", f"Sum {n}", str(n)],
+            [f"Ann {n}", "Oslo", "1"],
+            [f"Ann {n}", "none", "none"],
+        ]
+    body = "".join(f"<table:table-row>{line}</table:table-row>" for line in lines)
+    columns = '<table:table-column table:number-columns-repeated="3"/>'
+    body = f'<table:table table:name="T">{columns}{body}</table:table><text:p>End</text:p>'
+    file = write_document(tmp_path / "t.fodt", "text", body)
+    with screen.launch([*SOFFICE, str(file)]) as writer:
+        found = writer.get_by_role("table").first().wait(timeout=90)
+        table = found.table()
+        assert (table.columns, table.rows) == (["Name", "City", "Amount"], rows)
+        found.cell(column="Amount", where={"Name": "Sum 2"}).fill("55")
+        assert found.table().rows[6] == ["Sum 2", "Sum 2", "55"]

@@ -29,7 +29,7 @@ _NAMES = {
     "|magnifying-glass-tilted-(left|right)|binoculars?|searchdialog",
     "Zoom In": "(magnifier-)?zoom-?in|(magnify|magnifying-glass|search|zoom)-plus",
     "Zoom Out": "(magn?ifier-)?zoom-?out|(magnify|magnifying-glass|search|zoom)-minus",
-    "Close": "((window-)?close|x|x-?mark|cross|times|dismiss|cancel|multiply|cross-mark)"
+    "Close": "((window-)?close|x|x-?mark|times|dismiss|cancel|multiply|cross-mark)"
     "(-circle|-square|-button|-script)?|circle-(x|xmark|close)|process-stop|chrome-close",
     "Add": "((list-)?add|plus)(-circle|-square|-box|-button)?|(circle|square)-plus",
     "Remove": "(minus|subtract|dash)(-circle|-square|-box|-button)?|(circle|square)-minus"
@@ -115,6 +115,9 @@ _NAMES = {
 MEANINGS = [*_NAMES, OTHER]
 
 _BY_SET = {
+    # Elsewhere a cross may be upright.
+    **{(one, "cross"): "Close" for one in ("silk", "fugue")},
+    ("fugue", "cross-script"): "Close",
     ("silk", "delete"): "Remove",
     ("silk", "error"): "Warning",
     ("silk", "stop"): None,
@@ -151,6 +154,9 @@ _TWO_SIDED = (
 MIRRORED |= {same: same for same in _TWO_SIDED.split(",")}
 """What a picture means when it is seen in a mirror."""
 
+BADGED = {"New": "New", "Open": "New Folder", "Mail": "Mail"}
+"""What a picture means with a plus or a star in its corner."""
+
 _STYLE = re.compile(
     r"^(baseline|round|sharp|outline|twotone|bxs?|md|ios|lc|interface)-(?=.)"
     r"|-(0?[12]|1[026]|2[048]|32|48|\d+px|o|f|alt|line|fill(ed)?|solid|outlined?|regular|light|thin"
@@ -163,7 +169,7 @@ _RELATED = (
     "pen next previous left right undo back return reply rotate repeat loop restart update minimize"
     " expand fullscreen cancel remove clear error alert stop people users glass tool tools bubble"
     " triangle play arrows chevrons justify align dot drag grip rectangle window checkbox"
-    " number numeric digit alpha currency dollar euro yen percent hash heading equal divide"
+    " cross number numeric digit alpha currency dollar euro yen percent hash heading equal divide"
 )
 _KEYWORDS = frozenset(re.findall("[a-z]+", " ".join((*_NAMES.values(), _RELATED))))
 _BADGED = re.compile(

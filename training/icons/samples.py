@@ -8,8 +8,10 @@ from functools import cache
 import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
-from training.icons.labels import MIRRORED
-from training.icons.sets import Icon
+from training.icons import painting
+from training.icons.labels import BADGED, MIRRORED
+from training.icons.painting import colour
+from training.icons.sets import SIDE, Icon
 
 from polysight.model.geometry import Rect
 from polysight.sources.pixels.icons.thumbnail import thumbnail
@@ -20,25 +22,30 @@ _FAMILIES = [
 ]
 _CYRILLIC = "абвгдежзийклмнопрстуфхцчшщыьэюяБГДЖЗИЛПФЦЧШЭЮЯ"
 _MARGIN = 4
+_LETTERS = {"Bold": ("Ba", ":bold"), "Italic": ("Iia", ":italic"), "Underline": ("Ua", "")}
+"""Themes draw these with a letter of any typeface."""
 
 
 def icon_sample(icon: Icon, chance: random.Random) -> tuple[np.ndarray | None, str]:
     rgba, meaning = icon.rgba.astype(np.float32), icon.meaning
     if meaning in MIRRORED and chance.random() < (0.15 if MIRRORED[meaning] == meaning else 0.4):
         rgba, meaning = rgba[:, ::-1].copy(), MIRRORED[meaning]
-    paper = _paper(chance, dark=chance.random() < (0.2 if icon.coloured else 0.3))
+    paper = _paper(chance, dark=chance.random() < 0.2)
     if icon.coloured:
-        if chance.random() < 0.3:
-            rgba[..., :3] = rgba[..., chance.sample(range(3), 3)]
-        if chance.random() < 0.15:
-            rgba[..., :3] = rgba[..., :3].mean(axis=2, keepdims=True)
-        rgba[..., :3] = 255 * (rgba[..., :3] / 255) ** chance.uniform(0.7, 1.6)
+        rgba = painting.recoloured(rgba, chance)
     else:
-        rgba[..., 3] = _restroked(rgba[..., 3], chance)
-        if chance.random() < 0.35:
-            rgba = _illustrated(rgba[..., 3] / 255, chance)
+        alpha = rgba[..., 3] / 255
+        if meaning in _LETTERS and chance.random() < 0.4:
+            alpha = _lettered(meaning, chance)
+        alpha, manner = painting.restroked(alpha, chance), chance.random()
+        if manner < 0.45:
+            rgba = painting.illustrated(alpha, chance)
+        elif manner < 0.55:
+            rgba = painting.plated(alpha, chance)
         else:
-            rgba[..., :3] = _ink(paper, chance)
+            rgba = np.dstack((np.ones_like(rgba[..., :3]) * _ink(paper, chance), 255 * alpha))
+    if meaning in BADGED and chance.random() < 0.2:
+        rgba, meaning = painting.badged(rgba, chance), BADGED[meaning]
     alpha = rgba[..., 3:] / 255
     flat = rgba[..., :3] * alpha + paper * (1 - alpha)
     side = chance.choice((16, 16, 16, 18, 20, 22, 24, 24, 28, 32))
@@ -47,6 +54,20 @@ def icon_sample(icon: Icon, chance: random.Random) -> tuple[np.ndarray | None, s
         size = round(side * chance.uniform(0.9, 1.1)), round(side * chance.uniform(0.9, 1.1))
         flat = cv2.resize(flat, size, interpolation=cv2.INTER_AREA)
     return _shown(flat, paper, chance), meaning
+
+
+def _lettered(meaning: str, chance: random.Random) -> np.ndarray:
+    letters, style = _LETTERS[meaning]
+    canvas = Image.new("L", (SIDE, SIDE))
+    draw, letter = ImageDraw.Draw(canvas), chance.choice(letters)
+    font = _font(chance.choice(_FAMILIES) + style, 46 if letter == "a" else 38)
+    weight = chance.randint(0, 1) + (meaning == "Bold") * chance.randint(0, 1)
+    draw.text((SIDE / 2, 36), letter, 255, font, "ms", stroke_width=weight)
+    if meaning == "Underline":
+        left, _, right, bottom = canvas.getbbox()
+        top, wider = bottom + chance.randint(2, 4), chance.randint(0, 4)
+        draw.rectangle((left - wider, top, right + wider, top + chance.randint(2, 4)), 255)
+    return np.asarray(canvas, np.float32) / 255
 
 
 def text_sample(chance: random.Random) -> np.ndarray | None:
@@ -99,60 +120,20 @@ def _font_file(pattern: str) -> str:
     return subprocess.check_output(["fc-match", "-f", "%{file}", pattern], text=True)
 
 
-def _colour(chance: random.Random, low: float, high: float, spread: float) -> np.ndarray:
-    tone = chance.uniform(low, high)
-    return np.clip([tone + chance.uniform(-spread, spread) for _ in range(3)], 0, 255).astype("f4")
-
-
 def _paper(chance: random.Random, dark: bool) -> np.ndarray:
     spread = chance.choice((0, 0, 8, 30))
-    return _colour(chance, 10, 90, spread) if dark else _colour(chance, 190, 265, spread)
+    return colour(chance, 10, 90, spread) if dark else colour(chance, 190, 265, spread)
 
 
 def _ink(paper: np.ndarray, chance: random.Random) -> np.ndarray:
     spread = chance.choice((0, 0, 10, 80))
-    return _colour(chance, *((170, 255) if paper.mean() < 128 else (0, 120)), spread)
-
-
-def _restroked(alpha: np.ndarray, chance: random.Random) -> np.ndarray:
-    kernel, choice = np.ones((2, 2), np.uint8), chance.random()
-    if choice < 0.15:
-        return cv2.dilate(alpha, kernel)
-    thinner = cv2.erode(alpha, kernel)
-    return thinner if choice < 0.45 and thinner.sum() > 0.45 * alpha.sum() else alpha
-
-
-def _illustrated(alpha: np.ndarray, chance: random.Random) -> np.ndarray:
-    """A one-colour glyph as the older themes would draw it: filled, shaded and outlined."""
-    count, areas = cv2.connectedComponents(
-        np.pad(alpha < 0.5, 1, constant_values=True).view("u1"), 4
-    )
-    outside, areas = areas[0, 0], areas[1:-1, 1:-1]
-    fills = [_colour(chance, 120, 280, chance.choice((0, 20, 90))) for _ in range(2)]
-    palette = np.array([chance.choice(fills) for _ in range(count)])
-    stroke = _colour(chance, 30, 170, chance.choice((0, 40, 110)))
-    palette[0] = palette[outside] = stroke
-    colours = palette[areas] * (1 - alpha[..., None]) + stroke * alpha[..., None]
-    solid = np.maximum(alpha, areas != outside).astype(np.float32)
-    colours *= np.linspace(chance.uniform(0.95, 1.2), chance.uniform(0.75, 1), len(alpha))[
-        :, None, None
-    ]
-    if chance.random() < 0.6:
-        grown = cv2.dilate(solid, np.ones((chance.choice((3, 3, 4)),) * 2, np.uint8))
-        if chance.random() < 0.5:
-            colours += 70 * alpha[..., None]
-        colours = colours * solid[..., None] + 0.6 * stroke * (1 - solid[..., None])
-        solid = grown
-    if chance.random() < 0.3:
-        shadow = 0.35 * cv2.blur(np.roll(solid, (3, 1), (0, 1)), (5, 5))
-        colours, solid = colours * solid[..., None], np.maximum(solid, shadow)
-    return np.dstack((colours.clip(0, 255), 255 * solid)).astype(np.float32)
+    return colour(chance, *((170, 255) if paper.mean() < 128 else (0, 120)), spread)
 
 
 def _warped(flat: np.ndarray, paper: np.ndarray, chance: random.Random) -> np.ndarray:
     side = len(flat)
     corners = np.float32([(0, 0), (side, 0), (side, side), (0, side)])
-    reach = side * chance.choice((0.01, 0.03, 0.07))
+    reach = side * chance.choice((0.01, 0.03, 0.07, 0.1))
     moved = corners + np.float32([chance.uniform(-reach, reach) for _ in range(8)]).reshape(4, 2)
     matrix = cv2.getPerspectiveTransform(corners, moved)
     return cv2.warpPerspective(flat, matrix, flat.shape[1::-1], borderValue=paper.tolist())

@@ -6,8 +6,10 @@ Each step keeps its result in `.cache/icons`, and is left out where that is ther
 import pickle
 import random
 from collections import Counter
+from itertools import count
 from pathlib import Path
 
+import cv2
 import numpy as np
 import onnx
 import torch
@@ -17,24 +19,27 @@ from training.halving import halved
 from training.icons import sets
 from training.icons.labels import MEANINGS, OTHER
 from training.icons.samples import icon_sample, text_sample
+from training.muon import Muon
 
 from polysight.sources.pixels.icons.naming import LETTER_LIKE, MODEL
 
-SAMPLES, EPOCHS, BATCH = 260_000, 5, 256
-TEXT_SHARE, OTHER_SHARE = 0.1, 0.2
+SAMPLES, EPOCHS, BATCH = 400_000, 3, 192
+TEXT_SHARE, OTHER_SHARE = 0.1, 0.16
 UNKNOWN = -100
 """The label that a loss leaves out."""
 LEVELS = 85
 """Samples are stored in bytes, as this many steps to the unit."""
 
 
-def draw(icons: list[sets.Icon], count: int, seed: int) -> tuple[torch.Tensor, ...]:
+def draw(icons: list[sets.Icon], number: int, seed: int) -> tuple[torch.Tensor, ...]:
     """Thumbnails, the meaning of each, and whether it is text."""
     chance, sizes = random.Random(seed), Counter(icon.meaning for icon in icons)
-    # Rare meanings and real illustrations are drawn more often than their numbers warrant.
+    # Rare meanings and real illustrations are drawn more often than their numbers warrant. If
+    # those of no meaning were too, whatever is shaded and unfamiliar would be taken for one.
     weights = np.array(
         [
-            sizes[i.meaning] ** -0.65 * (7 if len(i.rgba) != sets.SIDE else 1 + i.coloured)
+            sizes[i.meaning] ** -0.65
+            * (6 if len(i.rgba) != sets.SIDE and i.meaning != OTHER else 1 + i.coloured)
             for i in icons
         ]
     )
@@ -42,8 +47,8 @@ def draw(icons: list[sets.Icon], count: int, seed: int) -> tuple[torch.Tensor, .
     weights[others] *= (
         OTHER_SHARE / (1 - OTHER_SHARE) * weights[~others].sum() / weights[others].sum()
     )
-    pictures, labels = np.zeros((count, 4, 32, 32), np.int8), []
-    for icon in chance.choices(icons, weights, k=count):
+    pictures, labels = np.zeros((number, 4, 32, 32), np.int8), []
+    for icon in chance.choices(icons, weights, k=number):
         if chance.random() < TEXT_SHARE:
             picture, label = text_sample(chance), (UNKNOWN, 1)
         else:
@@ -75,8 +80,10 @@ def network() -> nn.Sequential:
 def fit(pictures: torch.Tensor, meanings: torch.Tensor, texts: torch.Tensor) -> nn.Sequential:
     model = network().to(memory_format=torch.channels_last)
     steps = len(pictures) // BATCH
-    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.08, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 5e-3, EPOCHS * steps, pct_start=0.1)
+    kernels = [p for p in model.parameters() if p.ndim == 4]
+    muon = Muon(kernels)
+    adam = torch.optim.AdamW([p for p in model.parameters() if p.ndim != 4], fused=True)
+    paces = (min(step / 60, 1.4 * (1 - step / (EPOCHS * steps)), 1) for step in count(1))
     halves = torch.backends.mkldnn.is_available() and torch.cpu._is_avx512_bf16_supported()
     for epoch in range(EPOCHS):
         for chosen in torch.randperm(len(pictures))[: steps * BATCH].view(steps, BATCH):
@@ -86,10 +93,12 @@ def fit(pictures: torch.Tensor, meanings: torch.Tensor, texts: torch.Tensor) -> 
                 scores = model(batch).float()
             loss = functional.cross_entropy(scores[:, :-2], meanings[chosen], label_smoothing=0.05)
             loss += functional.cross_entropy(scores[:, -2:], texts[chosen])
-            optimiser.zero_grad()
+            pace = next(paces)
+            muon.param_groups[0]["lr"], adam.param_groups[0]["lr"] = 0.02 * pace, 0.004 * pace
+            model.zero_grad()
             loss.backward()
-            optimiser.step()
-            schedule.step()
+            muon.step()
+            adam.step()
         print(f"epoch {epoch + 1}: loss {loss.item():.2f}", flush=True)
     return model.eval()
 
@@ -139,6 +148,7 @@ def kept(path: Path, make):
 def main(folder: Path) -> None:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
+    cv2.setNumThreads(1)
     torch.manual_seed(0)
     sets.download(folder)
     icons = kept(folder / "icons.pickle", lambda: list(sets.icons(folder)))

@@ -136,9 +136,17 @@ class Pager:
         return self._strips.page()
 
     def _lines_in_view(self) -> list[RowLine]:
-        self.controls = self._look()
-        wheel = self._wheel
-        return stitching.lines_of(pieces_in(wheel.area, wheel.window.id, self.controls))
+        """As two looks in a row give them.
+
+        A tree that changes as it is read gives rows that lack cells, or stand where they were.
+        """
+        wheel, lines = self._wheel, None
+        for _ in range(_SECOND_LOOKS):
+            before, self.controls = lines, self._look()
+            lines = stitching.lines_of(pieces_in(wheel.area, wheel.window.id, self.controls))
+            if lines == before:
+                break
+        return lines or []
 
     def _still_page(self, last: list[RowLine]) -> list[RowLine]:
         """A page that has not changed for a while, since an app may be slow to draw."""

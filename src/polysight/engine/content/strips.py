@@ -12,7 +12,7 @@ from polysight.model.deadline import Deadline
 
 _STRIDE = 0.5
 """Of the width that scrolls. The rest is seen twice, so that no word is only seen cut."""
-_JITTER, _SECOND_LOOKS = 2, 4
+_JITTER = 2
 _NOWHERE = -(2**20)
 _FIRST_BURST, _LARGEST_BURST = 3, 2000
 _LEAST_AGREEMENT, _LEAST_LEAD = 0.6, 0.1
@@ -81,7 +81,6 @@ class Strips:
             lines = self._look()
             if len(self._stops) == 1:
                 return lines
-            lines = self._at_rest(lines)
             if before is None:
                 pieces = [piece for line in lines for piece in line.pieces]
                 continue
@@ -113,19 +112,11 @@ class Strips:
             self._wheel.turn(notches - self._at, 0)
             self._at = notches
 
-    def _at_rest(self, lines: list[RowLine]) -> list[RowLine]:
-        """A busy app may stall as it glides there, and the strip would be joined on askew."""
-        for _ in range(_SECOND_LOOKS):
-            before, lines = lines, self._look()
-            if _is_unmoved(before, lines):
-                break
-        return lines
-
     def _turned(self, notches: int, before: list[RowLine]) -> list[RowLine] | None:
         """None if nothing moved."""
         if not self._wheel.turn(notches, 0):
             return None
-        after = self._at_rest(self._look())
+        after = self._look()
         return None if _is_unmoved(before, after) else after
 
     def _notches_to(self, start: list[RowLine], passed: list[tuple[_Stop, list[RowLine]]]) -> int:

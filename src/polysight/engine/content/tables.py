@@ -79,6 +79,8 @@ def _read(holder: Holder, request: TableRequest, deadline: Deadline) -> WholeTab
         pager = Pager(holder.wheel(), lambda: holder.look().controls)
         grid = pager.read(request, deadline)
     is_drawn = any(control.drawn for control in pager.controls)
+    if is_drawn and not (grid.rows or any(grid.columns)):
+        grid.cut = grid.cut or "no row could be made out"
     return WholeTable(grid, pager, "it was read from pixels" if is_drawn else "")
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from polysight.model.detections import Action, Detection, State
 from polysight.model.geometry import Rect
+from polysight.model.limits import MAX_TEXT
 from polysight.model.roles import BUTTON_LIKE, COLLECTIONS, ITEMS
 from polysight.model.windows import WindowInfo
 from polysight.platforms.linux.atspi import roles
@@ -202,7 +203,7 @@ def _detection(
             (unshown, unshown),
             (State.DISABLED, disabled and node.offers("Component")),
             (State.PASSWORD, node.is_password),
-            (State.TRUNCATED, node.truncated),
+            (State.TRUNCATED, node.truncated or len(node.name) > MAX_TEXT),
             (State.OPAQUE, bounds and _is_opaque(node, bounds)),
         )
         if holds
@@ -224,7 +225,7 @@ def _detection(
     return Detection(
         Source.TREE,
         kind,
-        node.name,
+        node.name[:MAX_TEXT],
         bounds,
         context.window,
         kind=kind,

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from polysight.model.geometry import Rect
-from polysight.model.limits import MAX_TEXT
 from polysight.platforms.linux.atspi import spec
 from polysight.platforms.linux.atspi.app import BusApp
 from polysight.platforms.linux.atspi.roles import Role
@@ -142,7 +141,7 @@ def as_box(extents: tuple[int, int, int, int] | None) -> Rect | None:
 
 def as_name(text: object) -> str:
     """Without the U+FFFC that stands for each object embedded in a text."""
-    return text[:MAX_TEXT].replace("\ufffc", "").strip() if isinstance(text, str) else ""
+    return text.replace("\ufffc", "").strip() if isinstance(text, str) else ""
 
 
 def as_path(reference: tuple[str, str] | None) -> str | None:

@@ -1,13 +1,14 @@
 """Tables in LibreOffice Writer.
 
-Its tree has a table for each page in view, and names each cell by its place, as in B7. The
-paragraphs in them lead to their neighbours, on every page.
+Its tree has a table for each page in view, and the paragraphs in them lead to their neighbours, on
+every page. A cell's name, such as B7, gives its row. Its letter only counts the cells of that row,
+so after a merged cell it is no column.
 """
 
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from string import ascii_lowercase, ascii_uppercase
 
 from polysight.model.content import Grid, Place, TableRequest
@@ -28,6 +29,8 @@ from polysight.platforms.linux.atspi.roles import Role
 
 _CELL_NAME = re.compile(r"([A-Za-z])(\d+)")
 _COLUMNS = ascii_uppercase + ascii_lowercase
+_SPAN_AT = "GetRowColumnExtentsAtIndex"
+_UNEVEN = "merged cells give its pages different numbers of columns, so some may be misplaced"
 
 
 async def is_in_text(table: Node) -> bool:
@@ -41,39 +44,58 @@ async def read(table: Node, request: TableRequest, deadline: Deadline) -> Grid |
     if (start := await first_paragraph(app, table.path)) is None:
         return None
     name = _without_page(as_name((await table.ask(spec.NAME))[0]))
-    places: dict[str, Place] = {}
+    owners: dict[str, tuple[str, str]] = {}
 
     async def is_inside(paragraph: str) -> bool:
-        if place := await _place_of(app, paragraph, name):
-            places[paragraph] = place
-        return place is not None
+        if owner := await _owner(app, paragraph, name):
+            owners[paragraph] = owner
+        return owner is not None
 
     if not await is_inside(start):
         return None
-    cells: dict[Place, list[str]] = defaultdict(list)
     paragraphs = await flow(app, start, deadline, is_inside)
+    parts = {part for part, _ in owners.values()}
+    layouts = {part: await _layout(Node(app, part, None)) for part in parts}
+    cells: dict[Place, list[str]] = defaultdict(list)
     for path, text in zip(paragraphs, await ask_each(app, paragraphs, WHOLE_TEXT), strict=True):
-        cells[places[path]].append(as_name(text))
-    if len(cells) == 1 and not deadline.expired:
+        part, cell = owners[path]
+        for place in layouts[part].get(cell, ()):
+            cells[place].append(as_name(text))
+    if not cells or (len(cells) == 1 and not deadline.expired):
         return None  # In a drawing's table, no paragraph leads out of its cell.
     rows, columns = (range(max(sides) + 1) for sides in zip(*cells, strict=True))
     grid = Grid(row_keys=rows, column_keys=columns, tells_headers=False)
-    grid.cut = OUT_OF_TIME if deadline.expired else ""
+    widths = {
+        len({at.column for some in each.values() for at in some}) for each in layouts.values()
+    }
+    grid.cut = OUT_OF_TIME if deadline.expired else _UNEVEN if len(widths) > 1 else ""
     grid.rows = [["\n".join(cells[Place(row, column)]) for column in columns] for row in rows]
     return grid.within(request)
 
 
 async def find_cell(table: Node, key: Place) -> str:
-    """By its name, since the rows are counted anew on each page."""
-    app = table.app
-    (listing,) = await table.ask(spec.CHILDREN)
-    paths = paths_in(listing)
-    for path, name in zip(paths, await ask_each(app, paths, spec.NAME), strict=True):
-        if _place(as_name(name)) == key:
+    for path, places in (await _layout(table)).items():
+        if key in places:
             return path
     raise ElementNotFoundError(
         f"row {key.row + 1} of the table is not on this page, or not in view", "scroll to it first"
     )
+
+
+async def _layout(part: Node) -> dict[str, list[Place]]:
+    """The places of each cell of a table's part on one page."""
+    paths = paths_in((await part.ask(spec.CHILDREN))[0])
+    names = await ask_each(part.app, paths, spec.NAME)
+    named = {n: place for n, name in enumerate(names) if (place := _place(as_name(name)))}
+    if len(set(Counter(place.row for place in named.values()).values())) <= 1:
+        return {paths[n]: [place] for n, place in named.items()}
+    spans = await part.ask(*(spec.method("Table", _SPAN_AT, "i", n) for n in named))
+    return {
+        paths[n]: [Place(row + down, left + on) for down in range(tall) for on in range(wide)]
+        for (n, (row, _)), span in zip(named.items(), spans, strict=True)
+        if span
+        for _, _, left, tall, wide, _ in [span]
+    }
 
 
 def _place(cell_name: str) -> Place | None:
@@ -85,8 +107,11 @@ def _without_page(name: str) -> str:
     return re.sub(r"-\d+$", "", name)
 
 
-async def _place_of(app: BusApp, paragraph: str, table_name: str) -> Place | None:
-    """Of the table's cell that holds it, perhaps by way of another table."""
+async def _owner(app: BusApp, paragraph: str, table_name: str) -> tuple[str, str] | None:
+    """The table's part and cell that hold it, perhaps by way of another table.
+
+    A cell that a merged one covers is not in the tree, but its paragraph is.
+    """
     node, below = Node(app, paragraph, None), ""
     while path := as_path((await node.ask(spec.PARENT))[0]):
         node = Node(app, path, None)
@@ -94,6 +119,6 @@ async def _place_of(app: BusApp, paragraph: str, table_name: str) -> Place | Non
         if role not in (Role.TABLE, Role.TABLE_CELL):
             break
         if role == Role.TABLE and _without_page(as_name(name)) == table_name:
-            return _place(below)
-        below = as_name(name)
+            return path, below
+        below = path
     return None

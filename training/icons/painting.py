@@ -1,0 +1,113 @@
+"""One-colour glyphs, which are plenty, painted as the shaded themes draw theirs, which are few.
+
+An `alpha` is a square of ink from 0 to 1, and a picture is RGBA from 0 to 255, all in floats.
+"""
+
+import random
+
+import cv2
+import numpy as np
+
+_STAR = [(np.sin(a := n * np.pi / 5) * r, -np.cos(a) * r) for n, r in enumerate([1, 0.5] * 5)]
+
+
+def colour(chance: random.Random, low: float, high: float, spread: float) -> np.ndarray:
+    tone = chance.uniform(low, high)
+    return np.clip([tone + chance.uniform(-spread, spread) for _ in range(3)], 0, 255).astype("f4")
+
+
+def recoloured(rgba: np.ndarray, chance: random.Random) -> np.ndarray:
+    if chance.random() < 0.4:
+        rgba[..., :3] = rgba[..., chance.sample(range(3), 3)]
+    if chance.random() < 0.3:
+        gray = rgba[..., :3].mean(axis=2, keepdims=True)
+        rgba[..., :3] = gray + chance.choice((0, 0, 0.5)) * (rgba[..., :3] - gray)
+    rgba[..., :3] = 255 * (rgba[..., :3] / 255) ** 2 ** chance.uniform(-0.6, 1.3)
+    return rgba
+
+
+def restroked(alpha: np.ndarray, chance: random.Random) -> np.ndarray:
+    choice = chance.random()
+    if choice < 0.2:
+        thicker = _grown(alpha, chance.choice((2, 2, 3, 4)))
+        return thicker if thicker.sum() < 2.1 * alpha.sum() else alpha
+    thinner = cv2.erode(alpha, np.ones((chance.choice((2, 2, 3)),) * 2, np.uint8))
+    return thinner if choice < 0.5 and thinner.sum() > 0.35 * alpha.sum() else alpha
+
+
+def illustrated(alpha: np.ndarray, chance: random.Random) -> np.ndarray:
+    """Filled, shaded and outlined."""
+    alpha = cv2.resize(np.pad(alpha, 2), alpha.shape, interpolation=cv2.INTER_AREA)
+    count, areas = cv2.connectedComponents((alpha < 0.5).view("u1"), connectivity=4)
+    pieces, parts = cv2.connectedComponents((_grown(alpha, 3) > 0.3).view("u1"))
+    fills = [colour(chance, 130, 290, chance.choice((0, 20, 90))) for _ in range(3)]
+    inks = [colour(chance, 30, 170, chance.choice((0, 40, 110))) for _ in range(2)]
+    outline = chance.choice((0, 0, 3, 3, 4, 5))
+    if outline and chance.random() < 0.6:  # A pale body, which only its outline sets off.
+        inks = [np.minimum(ink + chance.uniform(50, 170), 255) for ink in inks]
+    if chance.random() < 0.5:
+        inks = inks[:1]
+    stroke = np.array([chance.choice(inks) for _ in range(pieces)])[parts]
+    filled = (areas != areas[0, 0]) * (chance.random() < 0.8)
+    holes = np.array([chance.choice(fills) for _ in range(count)])[areas]
+    share = np.where(filled & (areas > 0), alpha, 1)[..., None]
+    solid = np.maximum(alpha, filled & (areas > 0)).astype(np.float32)
+    colours = _shaded(holes * (1 - share) + stroke * share, solid, chance)
+    if outline:
+        edge = np.minimum(inks[0] * chance.uniform(0.3, 0.7), 150)
+        colours = colours * solid[..., None] + edge * (1 - solid[..., None])
+        solid = _grown(solid, outline)
+    if chance.random() < 0.3:
+        shadow = 0.35 * cv2.blur(np.roll(solid, (3, 1), (0, 1)), (5, 5))
+        colours, solid = colours * solid[..., None], np.maximum(solid, shadow)
+    return np.dstack((colours.clip(0, 255), 255 * solid)).astype(np.float32)
+
+
+def plated(alpha: np.ndarray, chance: random.Random) -> np.ndarray:
+    """On a disc, a square or a diamond."""
+    side = len(alpha)
+    power = chance.choice((1.15, 2, 2, 5, 12))
+    x, y = np.abs(np.indices(alpha.shape) - side / 2 + 0.5)
+    depth = side / 2 - (x**power + y**power) ** (1 / power)
+    margin = chance.randint(10, 13) if power < 2 else chance.randint(5, 10)
+    glyph = np.pad(cv2.resize(alpha, (side - 2 * margin,) * 2, interpolation=3), margin)[..., None]
+    plate = colour(
+        chance, *chance.choice(((40, 150), (40, 150), (215, 260))), chance.choice((0, 99))
+    )
+    ink = colour(chance, 20, 130, 60) if plate.mean() > 170 else colour(chance, 240, 260, 0)
+    colours = _shaded(np.ones((side, side, 1)) * plate, np.ones_like(alpha), chance)
+    colours[depth < chance.choice((0, 2, 3))] = 0.6 * plate
+    return np.dstack((colours * (1 - glyph) + ink * glyph, 255 * depth.clip(0, 1))).astype("f4")
+
+
+def badged(rgba: np.ndarray, chance: random.Random) -> np.ndarray:
+    """With a plus or a star in a corner."""
+    side = 48
+    canvas = np.ascontiguousarray(cv2.resize(rgba, (side, side)))
+    reach = chance.randint(9, 13)
+    x, y = side - reach - 1, chance.choice((reach, side - reach - 1))
+    tone = chance.choice(([60, 170, 50], [250, 220, 60], colour(chance, 40, 200, 90).tolist()))
+    ink, manner = (*tone, 255), chance.choice(("star", "plus", "disc"))
+    if manner == "star":
+        cv2.fillPoly(canvas, [(np.array(_STAR) * reach + (x, y)).astype(np.int32)], ink)
+        return canvas
+    if manner == "disc":
+        cv2.circle(canvas, (x, y), reach, ink, -1)
+        ink, reach = (255,) * 4, reach - 4
+    half = chance.randint(1, max(reach // 3, 1))
+    cv2.rectangle(canvas, (x - reach, y - half), (x + reach, y + half), ink, -1)
+    cv2.rectangle(canvas, (x - half, y - reach), (x + half, y + reach), ink, -1)
+    return canvas
+
+
+def _grown(alpha: np.ndarray, by: int) -> np.ndarray:
+    return cv2.dilate(alpha, cv2.getStructuringElement(cv2.MORPH_ELLIPSE * (by > 3), (by, by)))
+
+
+def _shaded(colours: np.ndarray, solid: np.ndarray, chance: random.Random) -> np.ndarray:
+    """Lit from above, in patches, and with a bevel."""
+    patches = np.float32([[chance.gauss(0, 1) for _ in range(4)] for _ in range(4)])
+    light = np.linspace(chance.uniform(0.95, 1.3), chance.uniform(0.65, 1), len(solid))[:, None]
+    light = light + chance.choice((0, 0.06, 0.15)) * cv2.resize(patches, solid.shape)
+    bevel = cv2.Sobel(cv2.blur(solid, (5, 5)), -1, 0, 1) * chance.choice((0, 0, 25, 50))
+    return (colours * light[..., None] + bevel[..., None]).clip(0, 255)
