@@ -59,7 +59,7 @@ def calibrate(network: Network, most: int) -> dict[str, list[float]]:
         below, beside = (-side % ALIGNMENT for side in image.shape[:2])
         image = cv2.copyMakeBorder(worn(image), 0, below, 0, beside, cv2.BORDER_REPLICATE)
         with torch.no_grad():
-            outputs = network(torch.from_numpy(np.array([planes_of(image)])) / 128 - 1)
+            outputs = network(torch.from_numpy(planes_of(image)).permute(2, 0, 1)[None] / 128 - 1)
         truth = [
             (w[0], Rect.from_edges(*box)) for w, box in zip(words, boxes.tolist(), strict=True)
         ]

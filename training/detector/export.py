@@ -54,9 +54,29 @@ def _in_eight_bits(path: Path) -> onnx.ModelProto:
     model = onnx.load(path)
     (first,) = (node for node in model.graph.node if _INPUT in node.input)
     model.graph.node.remove(first)
-    model.graph.input[0].name = first.output[0]
-    model.graph.input[0].type.tensor_type.elem_type = onnx.TensorProto.UINT8
+    _take_runs_of_pixels(model.graph, first.output[0])
     return model
+
+
+def _take_runs_of_pixels(graph: onnx.GraphProto, planes: str) -> None:
+    """The first layer gets each four pixels of a row as one, and gives the same as before.
+
+    onnxruntime gathers a convolution's input pixel by pixel, which is slow for so few planes.
+    """
+    layer = next(node for node in graph.node if node.op_type == "Conv")
+    scaling = next(node for node in graph.node if node.output[0] == layer.input[1])
+    stored = next(one for one in graph.initializer if one.name == scaling.input[0])
+    kernels = onnx.numpy_helper.to_array(stored).transpose(0, 3, 1, 2).reshape(-1, 4 * PLANES, 4, 1)
+    stored.CopyFrom(onnx.numpy_helper.from_array(kernels, stored.name))
+    for setting in layer.attribute:
+        if setting.name in ("kernel_shape", "strides"):
+            setting.ints[1] = 1
+    graph.initializer.append(onnx.numpy_helper.from_array(np.array([0, 0, -1, 4 * PLANES]), "runs"))
+    graph.node.insert(0, onnx.helper.make_node("Reshape", [_INPUT, "runs"], ["joined"]))
+    graph.node.insert(1, onnx.helper.make_node("Transpose", ["joined"], [planes], perm=[0, 3, 1, 2]))
+    shape = [1, "height", "width", PLANES]
+    graph.input[0].CopyFrom(onnx.helper.make_tensor_value_info(_INPUT, onnx.TensorProto.UINT8, shape))
+    del graph.value_info[:]
 
 
 def main(path: Path, screens: int = 160) -> None:

@@ -22,6 +22,8 @@ def load_packaged(network: nn.Module, path: Path, batches: Iterable[Tensor]) -> 
             steps, scales = (stored[name] for name in node.input[:2])
             stored[node.output[0]] = steps * scales.view(-1, *[1] * (steps.ndim - 1))
     folded = [[stored[n] for n in node.input[1:]] for node in graph.node if node.op_type == "Conv"]
+    # The first layer is stored for runs of four pixels.
+    folded[0][0] = folded[0][0].unflatten(1, (4, -1))[..., 0].permute(0, 2, 3, 1)
     layers = [one for one in network.modules() if isinstance(one, nn.Conv2d)]
     norms = [one for one in network.modules() if isinstance(one, nn.BatchNorm2d)]
     *inner, last = zip(layers, folded, strict=True)

@@ -146,7 +146,7 @@ def _crop(screen: Screen) -> tuple[np.ndarray, ...]:
     near = np.flatnonzero((boxes[:, 2:] > -CELL).all(1) & (boxes[:, :2] < (WIDTH, HEIGHT)).all(1))
     words, boxes = [words[index] for index in near], boxes[near]
     layers = (_layer_targets(layer, words, boxes) for layer in (BOXES, GLYPHS))
-    return cv2.merge(planes_of(worn(crop))), *layers, _frame_targets(words, boxes)
+    return planes_of(worn(crop)), *layers, _frame_targets(words, boxes)
 
 
 def batches(size: int) -> Iterator[list[np.ndarray]]:

@@ -24,13 +24,14 @@ _GRACE_SECONDS = 1.0
 class Job:
     def __init__(self, engine: Engine, source: Source, scene: Scene) -> None:
         self._engine, self.source, self._scene = engine, source, scene
+        self._deadline = scene.deadline
         self._done = threading.Event()
         self._result: tuple[Reading, SourceStatus] | None = None
         self._callers_fault: PolysightError | None = None
 
     def start(self) -> None:
         # A thread that is cut off inside ONNX Runtime at exit aborts the process.
-        daemon = self.source.spec.sees is not Sees.WORDS
+        daemon = self.source.spec.sees not in (Sees.WORDS, Sees.SHAPES)
         threading.Thread(target=self.run, name=f"polysight-{self.source}", daemon=daemon).start()
 
     def run(self) -> Job:
@@ -46,13 +47,14 @@ class Job:
             state, reason = "failed", error.summary
         except Exception as error:
             state, reason = classify(error)
+        del self._scene  # It leads back here, and that cycle would keep its pictures.
         count = len(reading.detections)
         self._result = reading, SourceStatus(state, reason, time.monotonic() - began, count)
         self._done.set()
         return self
 
     def result(self) -> tuple[Reading, SourceStatus]:
-        deadline = self._scene.deadline
+        deadline = self._deadline
         patience = Deadline(deadline.remaining + _GRACE_SECONDS)
         while not self._done.wait(min(0.1, patience.remaining)) and not patience.expired:
             raise_if_cancelled()

@@ -87,10 +87,11 @@ class _Observation:
         everything = {window.id: [window.bounds] for window in self.windows}
         self.jobs = {s: self._job(s) for s in STRUCTURED_SOURCES if s in self.named}
         jobs = [*self.jobs.values(), *self._pixel_jobs(self.named, everything)]
-        if len(jobs) == 1 and jobs[0].source.spec.sees is Sees.WIDGETS:
-            jobs[0].run()  # The commonest look by far, and a thread would add to its cost.
-        else:
-            _start(jobs)
+        # The tree is read on this thread. Most looks need no other, which saves time and memory.
+        here = [job for job in jobs if job.source.spec.sees is Sees.WIDGETS]
+        _start(job for job in jobs if job not in here)
+        for job in here:
+            job.run()
         if self.look.sources is None:
             self._read_where_blind(WHERE_BLIND - self.named)
         return self._merge(taken)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 
 from polysight import fusion, selectors
 from polysight.model.controls import Control
@@ -44,7 +44,12 @@ class Snapshot:
         self.status = status
         self.coverage = circumstances.coverage
         self._circumstances = circumstances
-        find_selector = self._selector_for
+        # No control leads back here. In a cycle, the pictures would wait for Python's collector.
+        writer = cache(lambda: selectors.SelectorWriter(controls))
+
+        def find_selector(control: Control) -> str:
+            return writer().selector_for(control)
+
         for control in controls:
             control.find_selector = find_selector
 
@@ -69,13 +74,6 @@ class Snapshot:
 
     def __repr__(self) -> str:
         return f"<Snapshot of {len(self.controls)} controls from {''.join(self.status)!r}>"
-
-    @cached_property
-    def _writer(self) -> selectors.SelectorWriter:
-        return selectors.SelectorWriter(self.controls)
-
-    def _selector_for(self, control: Control) -> str:
-        return self._writer.selector_for(control)
 
 
 def circumstances(snapshot: Snapshot) -> Circumstances:

@@ -47,7 +47,7 @@ def read_cells(pixels: Image, before: Cells | None = None) -> Cells:
 
 
 def _run(picture: Image) -> Image:
-    return np.asarray(network().run(np.array([planes_of(picture)]))[0])
+    return np.asarray(network().run(planes_of(picture)[None])[0])
 
 
 def _stale(now: Image, before: Image) -> list[Rect]:

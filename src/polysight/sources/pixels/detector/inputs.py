@@ -10,7 +10,7 @@ _STEPS = np.arange(-128, 128)
 _LIFTED = (128 + 140 * _STEPS / (np.abs(_STEPS) + 14)).astype(np.uint8)
 
 
-def planes_of(picture: Image) -> list[Image]:
+def planes_of(picture: Image) -> Image:
     """Red, green and blue, and the steps in brightness across and down, as bytes round 128.
 
     Small steps are lifted, because a border may be very faint and is a border all the same.
@@ -18,4 +18,7 @@ def planes_of(picture: Image) -> list[Image]:
     gray = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
     shifted = cv2.copyMakeBorder(gray, 1, 0, 1, 0, cv2.BORDER_REPLICATE)
     steps = (cv2.addWeighted(gray, 1, one, -1, 128) for one in (shifted[1:, :-1], shifted[:-1, 1:]))
-    return [*cv2.split(picture), *(cv2.LUT(step, _LIFTED) for step in steps)]
+    planes = np.empty((*gray.shape, PLANES), np.uint8)
+    parts = [picture, *(cv2.LUT(step, _LIFTED) for step in steps)]
+    cv2.mixChannels(parts, [planes], np.arange(PLANES).repeat(2).tolist())
+    return planes

@@ -81,16 +81,16 @@ def things_in(outputs: Image, layer: Layer, gray: Image) -> list[Thing]:
         )
     ]
     things: list[Thing] = []
+    fields: list[Rect] = []
     for piece in _wholes(pieces):
         for thing in _on_its_borders(piece.thing(layer), gray):
-            # Two lengths of one field come to the same ends.
-            if not (thing.kind == "field" and any(_is_twin(thing, t) for t in things)):
-                things.append(thing)
+            if thing.kind == "field":
+                # Two lengths of one field come to the same ends.
+                if any(overlap(thing.box, field) > 0.5 for field in fields):
+                    continue
+                fields.append(thing.box)
+            things.append(thing)
     return things
-
-
-def _is_twin(thing: Thing, other: Thing) -> bool:
-    return other.kind == thing.kind and overlap(thing.box, other.box) > 0.5
 
 
 def _on_its_borders(thing: Thing, gray: Image) -> Iterator[Thing]:

@@ -34,6 +34,7 @@ class Blobs:
 def find_blobs(gray: Image, edges: Image, walls: Image) -> Blobs:
     """Adds the lines that it finds to `walls`."""
     _, labels, stats, _ = cv2.connectedComponentsWithStats(edges, connectivity=4)
+    labels = labels.astype(np.min_scalar_type(len(stats)))
     level, upright = level_and_upright(gray, edges)
     # The strokes of a large glyph have straight edges too, but not two side by side.
     ruled, thinly_ruled = (
@@ -95,8 +96,7 @@ def _take_apart(own: Image, level: Image, upright: Image, box: Rect, blobs: Blob
     if underline:
         across &= level  # Spares the tails that run through it.
     down = np.zeros_like(own) if underline else _runs(upright & own, 1, _SIDE)
-    rest: Image = own & ~(across | down)
-    walls = own.copy()
+    rest, walls = cv2.subtract(own, cv2.bitwise_or(across, down)), own
     contours = cv2.findContours(rest, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
     outer = (one for one in contours if cv2.contourArea(one, oriented=True) <= 0)
     pieces = [piece for one in outer if (piece := Rect(*cv2.boundingRect(one))).height >= 7]

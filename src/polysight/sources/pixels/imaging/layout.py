@@ -33,6 +33,7 @@ def lay_out(gray: Image, covers: Sequence[Rect] = ()) -> InkLayout:
     for cover in covers:
         part(edges, cover.grown(1))[:] = 0
     outlines = find_outlines(gray, faint)
+    del faint
     walls = np.zeros_like(edges)
     for outline in filter(_is_regular, outlines):
         _erase_border(outline, gray, edges, walls)
