@@ -98,6 +98,20 @@ def test_columns_out_of_view_are_joined_on(frozen, left):
     assert [cell.text for cell in view.look() if cell.bounds.holds(box.center)] == ["12/9"]
 
 
+def test_a_tree_that_changes_as_it_is_read_loses_no_cell():
+    rows = [[f"{y}/{x}" for x in range(3)] for y in range(60)]
+    view, looked = View([["A", "B", "C"], *rows], 2, shown=10, width=300), set()
+
+    def look():
+        """The first look after each turn misses a cell of a row that has just come."""
+        cells, is_first = view.look(), view.turns not in looked
+        looked.add(view.turns)
+        return cells[:-5] + cells[-4:] if is_first else cells
+
+    grid = Pager(view, look).read(TableRequest(), Deadline(60))
+    assert (grid.rows, grid.cut) == (rows, "")
+
+
 def test_a_twin_at_the_foot_of_the_first_page_is_not_taken_for_a_footer():
     names = [f"row {n // 2}" for n in range(40)]
     assert read(names, 1) == (names, True)

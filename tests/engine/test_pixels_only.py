@@ -1,6 +1,10 @@
+import gc
+import weakref
+
 import pytest
 
 import polysight
+from polysight.engine.observe.snapshot import circumstances
 from support import SYSTEM_PYTHON
 from support.shifting import ENGINE_APPS
 
@@ -20,6 +24,19 @@ def test_a_drawn_field_is_filled_and_read_back_or_fails(app, log):
     app.locator("Edit|City").fill("Bergen")
     assert app.locator("Edit|City").fill("Madrid").outcome == "confirmed"
     assert log.entries()[-1] == {"field": "City", "text": "Madrid"}
+
+
+def test_a_snapshots_picture_goes_with_it(app):
+    gc.disable()
+    try:
+        snapshot = app.snapshot("o")
+        (picture,) = (weakref.ref(v.frame.pixels) for v in circumstances(snapshot).views.values())
+        control = snapshot.controls[-1]
+        del snapshot
+        app.snapshot("o")
+        assert picture() is None and control.selector
+    finally:
+        gc.enable()
 
 
 def test_text_that_is_cut_or_has_no_field_is_an_error(app, log):

@@ -2,10 +2,12 @@
 
 import io
 
+import numpy as np
 import pytest
 from PIL import Image
 
 from polysight.model.geometry import Rect
+from polysight.sources.pixels.imaging import edges
 from polysight.sources.pixels.ocr import OcrReader
 from support.painting import Painting, font
 
@@ -42,3 +44,19 @@ def test_each_text_is_read_whole_and_once(quality):
     words = sorted(OcrReader().read(painting.scene()).detections, key=lambda word: word.bounds)
     read = {box: " ".join(w.name for w in words if box.holds(w.bounds.center)) for box in expected}
     assert read == expected
+
+
+def test_edges_are_the_same_wherever_the_bands_part(monkeypatch):
+    painting = Painting(300, 420)
+    for line in range(24):
+        painting.text(10 + line, 5 + 17 * line, "Payments on hold 1,204.50", 13)
+    painting.image.save(stream := io.BytesIO(), "JPEG", quality=60)
+    gray = np.asarray(Image.open(stream).convert("L"))
+
+    def found():
+        faint, strong = edges.clear_edges(gray, 4, 26)
+        return [faint, strong, *edges.level_and_upright(gray, strong)]
+
+    whole = found()
+    monkeypatch.setattr(edges, "_BAND", 1)
+    assert np.array_equal(found(), whole)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
+from functools import cache
 from typing import Any, NamedTuple
 
 from polysight.model.controls import Control
@@ -25,6 +26,7 @@ class Sighting(NamedTuple):
 def encode(sighting: Sighting, scrub: Callable[[str], str]) -> dict[str, Any]:
     """All screen text passes through `scrub`."""
 
+    @cache
     def text(shown: str) -> str:
         return scrub(shown)[:_LONGEST_TEXT]
 

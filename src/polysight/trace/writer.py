@@ -36,6 +36,7 @@ _SHORTEST_SCRUBBED = 4
 """Blanking every "a" on the screen would give a shorter secret away rather than hide it."""
 _LONGEST_TEXT = 10_000
 _ONE_CHARACTER = re.compile(r"(?i)(?<!\S)(shift\+)?\S(?!\S)")
+_compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class _Photograph(NamedTuple):
@@ -239,7 +240,7 @@ class TraceWriter:
     def _store_snapshot(self, sighting: Sighting | None) -> str | None:
         if sighting is None or not self._has_room():
             return None
-        content = json.dumps(encode(sighting, self._scrub), separators=(",", ":")).encode()
+        content = _compact(encode(sighting, self._scrub)).encode()
         name = f"snapshots/{_digest(content)}.json"
         if name not in self._stored:
             self._stored.add(name)
