@@ -2,7 +2,12 @@
 
 import pytest
 
-from polysight import ElementNotFoundError, ElementObscuredError, InvalidArgumentError
+from polysight import (
+    ElementNotFoundError,
+    ElementObscuredError,
+    IncompleteReadingError,
+    InvalidArgumentError,
+)
 from support.ledger import COLUMNS, ledger
 from support.office import SOFFICE, saved_cells, write_book, write_document
 
@@ -149,3 +154,54 @@ def test_merged_cells_of_a_document_keep_the_rest_in_their_columns(screen, tmp_p
         assert (table.columns, table.rows) == (["Name", "City", "Amount"], rows)
         found.cell(column="Amount", where={"Name": "Sum 2"}).fill("55")
         assert found.table().rows[6] == ["Sum 2", "Sum 2", "55"]
+
+
+def text_table(name, rows, repeats_header=False):
+    """A cell is its text, None if it is covered, or its text and its spans down and across."""
+
+    def cell(given):
+        if given is None:
+            return "<table:covered-table-cell/>"
+        text, tall, wide = given if isinstance(given, tuple) else (given, 1, 1)
+        spans = f'table:number-rows-spanned="{tall}" table:number-columns-spanned="{wide}"'
+        return f"<table:table-cell {spans}><text:p>{text}</text:p></table:table-cell>"
+
+    lines = [f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows]
+    if repeats_header:
+        lines[0] = f"<table:table-header-rows>{lines[0]}</table:table-header-rows>"
+    columns = f'<table:table-column table:number-columns-repeated="{len(rows[0])}"/>'
+    return f'<table:table table:name="{name}">{columns}{"".join(lines)}</table:table><text:p/>'
+
+
+def test_awkward_tables_of_a_document(screen, tmp_path):
+    lines = [[f"name {number}", ""] for number in range(60)]
+    tables = {
+        "Bricks": (
+            [[("a", 1, 2), None, "b"], ["c", ("d", 1, 2), None]],
+            [["a", "a", "b"], ["c", "d", "d"]],
+        ),
+        "Steps": (
+            [[("a", 2, 1), "b", "c"], [None, "d", ("e", 2, 1)], ["f", "g", None]],
+            [["a", "b", "c"], ["a", "d", "e"], ["f", "g", "e"]],
+        ),
+        "Alone": ([["only"]], [["only"]]),
+        "Pages": ([["Name", "Note"], *lines],) * 2,
+    }
+    body = "".join(text_table(name, rows, name == "Pages") for name, (rows, _) in tables.items())
+    with screen.launch([*SOFFICE, str(write_document(tmp_path / "t.fodt", "text", body))]) as app:
+        for name, (_, wanted) in tables.items():
+            found = app.get_by_role("table", name=f"{name}-1").wait(timeout=90)
+            table = found.table(header=False)
+            assert (table.rows, table.complete) == (wanted, True)
+
+
+def test_paragraphs_that_writer_has_no_text_for_are_not_taken_for_empty(screen, tmp_path):
+    body = text_table("T", [["Name", "Amount"], *([f"name {n}", n] for n in range(400))])
+    with screen.launch([*SOFFICE, str(write_document(tmp_path / "t.fodt", "text", body))]) as app:
+        found = app.get_by_role("table").first().wait(timeout=90)
+        for _ in range(2):
+            table = found.table()
+            assert table.complete == all(map(all, table.rows))
+        if not table.complete:
+            with pytest.raises(IncompleteReadingError, match="far from the view"):
+                app.get_by_role("document").text()

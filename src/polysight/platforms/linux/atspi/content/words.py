@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import re
 from collections.abc import Awaitable, Callable, Sequence
+from itertools import groupby
 from typing import Any
 
 from polysight.model.content import WholeText
@@ -34,6 +35,8 @@ _CELLS = frozenset({Role.TABLE_CELL, 10, 47, 57, 58})
 _TOGGLES = ("CheckBox", "RadioButton")
 _FLOWING = (Role.PARAGRAPH, Role.HEADING, Role.TABLE, Role.TABLE_CELL)
 _FLOWS_TO, _FLOWS_FROM = 10, 11
+_FORGOTTEN = "Writer gives no text for some paragraphs that are far from the view"
+_CARET_SLACK, _MOST_UNPROVEN = 3, 30
 
 
 async def ask_each(app: BusApp, paths: Sequence[str], method: Method) -> list[Any]:
@@ -209,8 +212,45 @@ async def _flowing_text(document: Node, deadline: Deadline) -> WholeText | None:
     if (start := await first_paragraph(document.app, document.path)) is None:
         return None
     paragraphs = await flow(document.app, start, deadline)
-    text = "\n".join(words or "" for words in await ask_each(document.app, paragraphs, WHOLE_TEXT))
-    return WholeText(text.replace(_EMBEDDED, ""), OUT_OF_TIME if deadline.expired else "")
+    texts = [words or "" for words in await ask_each(document.app, paragraphs, WHOLE_TEXT)]
+    cut = OUT_OF_TIME if deadline.expired else await forgotten(document.app, paragraphs, texts)
+    return WholeText("\n".join(texts).replace(_EMBEDDED, ""), cut)
+
+
+async def forgotten(app: BusApp, paragraphs: Sequence[str], texts: Sequence[str]) -> str:
+    """Why these are not their texts, if so.
+
+    Writer keeps the layout of a few hundred paragraphs, and the others read as empty. But it puts
+    the caret of such a one at the end of its words, not where a line begins.
+    """
+    blank = [path for path, text in zip(paragraphs, texts, strict=True) if not text]
+    states = map(as_flags, await ask_each(app, blank, spec.STATE))
+    unseen = [path for path, flags in zip(blank, states, strict=True) if not flags & Flag.SHOWING]
+    if not unseen:
+        return ""
+    styles = await ask_each(app, unseen, spec.method("Text", "GetDefaultAttributes"))
+    unproven = {
+        path
+        for path, style in zip(unseen, styles, strict=True)
+        if (style or {}).get("justification") in ("center", "right")
+    }
+    # The caret tells nothing of a centred paragraph, but Writer forgets many in a row.
+    runs = groupby(paragraphs, unproven.__contains__)
+    if any(is_blank and len(list(run)) > _MOST_UNPROVEN for is_blank, run in runs):
+        return _FORGOTTEN
+    starts = await _indents(app, list(set(paragraphs).difference(unseen)))
+    carets = await _indents(app, [path for path in unseen if path not in unproven])
+    all_empty = all(any(abs(x - start) <= _CARET_SLACK for start in starts) for x in carets)
+    return "" if all_empty else _FORGOTTEN
+
+
+async def _indents(app: BusApp, paragraphs: Sequence[str]) -> set[int]:
+    """How far from the left edge of each its first character is said to be."""
+    space = app.quirks.space
+    first = spec.method("Text", "GetCharacterExtents", "iu", 0, space)
+    boxes = await ask_each(app, paragraphs, spec.EXTENTS[space])
+    letters = await ask_each(app, paragraphs, first)
+    return {at[0] - box[0] for box, at in zip(boxes, letters, strict=True) if box and at}
 
 
 async def first_paragraph(app: BusApp, path: str) -> str | None:
