@@ -3,7 +3,13 @@
 import pytest
 
 from content import pages
-from polysight import ActionFailedError, AmbiguousSelectorError, InvalidArgumentError, expect
+from polysight import (
+    ActionFailedError,
+    AmbiguousSelectorError,
+    InvalidArgumentError,
+    UnsupportedActionError,
+    expect,
+)
 from support.ledger import COLUMNS, ledger
 from support.signals import launch_firefox
 
@@ -192,6 +198,51 @@ def test_a_signed_in_state_is_saved_and_restored(browser, site, tmp_path):
     assert len(browser.tabs()) == 1
     with pytest.raises(InvalidArgumentError, match="no storage state"):
         browser.set_storage_state({"cookies": [{"value": "secret"}]})
+
+
+@pytest.mark.heavy
+def test_typing_stops_before_a_space_presses_a_button_of_a_modal(browser, site):
+    nag = "<dialog id=nag><button id=delete>Delete all</button></dialog>"
+    field = '<label>Name <input oninput="if (value.length == 3) nag.showModal()"></label>'
+    browser.goto(site.add(nag + field))
+    with pytest.raises(ActionFailedError, match="after 3 of 7 characters: the page put a dialog"):
+        browser.get_by_label("Name").type("Ann Lee")
+    assert site.clicks() == []
+
+
+@pytest.mark.heavy
+def test_files_are_refused_where_the_page_would_not_get_them(browser, site, tmp_path):
+    (file := tmp_path / "a.txt").write_text("first")
+    body = """<label>Folder <input type=file webkitdirectory></label>
+    <label><input type=checkbox id=agree>Agree</label>
+    <input type=file id=field hidden><button onclick=field.click()>Attach</button>"""
+    browser.goto(site.add(body))
+    with pytest.raises(InvalidArgumentError, match="takes a folder"):
+        browser.get_by_label("Folder").set_input_files(file)
+    with pytest.raises(UnsupportedActionError):
+        browser.get_by_label("Agree").set_input_files(file)
+    assert site.clicks() == []
+    for files in ([file], []):
+        browser.get_by_text("Attach").set_input_files(files)
+        assert browser.evaluate("field.files.length") == len(files)
+
+
+@pytest.mark.heavy
+def test_of_two_downloads_none_is_taken_for_the_one(browser, site):
+    links = (f'<a download={name} href="data:text/csv,{name}">{name}</a> ' for name in "ab")
+    browser.goto(site.add("".join(links)))
+    with pytest.raises(ActionFailedError, match="2 downloads began"), browser.expect_download():
+        for name in "ab":
+            browser.get_by_role("link", name=name).click()
+        browser.evaluate("new Promise(go => setTimeout(go, 1000))")
+
+
+@pytest.mark.heavy
+def test_a_state_that_cannot_be_saved_is_left_nowhere(browser, tmp_path):
+    (folder := tmp_path / "states" / "taken").mkdir(parents=True)
+    with pytest.raises(InvalidArgumentError, match="cannot write"):
+        browser.storage_state(folder)
+    assert list(folder.parent.rglob("*")) == [folder]
 
 
 @pytest.mark.heavy

@@ -125,16 +125,19 @@ class Browser(App):
                     fate = "failed" if first.failed else f"made no progress for {seconds:g} s"
                     raise ActionFailedError(f"the download of {quote(first.name, 200)} {fate}")
                 until(lambda: first.done or first.failed, seconds)
+            if len(begun) > 1:
+                names = ", ".join(quote(each.name, 200) for each in begun[:5])
+                raise ActionFailedError(
+                    f"{len(begun)} downloads began, where one was expected: {names}",
+                    "start one in each block; a slow one from before the block counts too",
+                )
         expected._download = Download(first.url, first.name, first.path)
 
     def storage_state(self, path: str | Path | None = None) -> dict[str, Any]:
         """Its cookies and local storage, also written to `path`, which only this user may read."""
         state = storage.read(self._link)
         if path is not None:
-            # A temporary file is private from the start, whatever stood at the path before.
-            with tempfile.NamedTemporaryFile("w", dir=Path(path).parent, delete=False) as file:
-                json.dump(state, file, indent=2)
-            Path(file.name).replace(path)
+            _write_privately(Path(path), json.dumps(state, indent=2))
         return state
 
     def set_storage_state(self, state: str | Path | Mapping[str, Any]) -> None:
@@ -254,3 +257,16 @@ def connect_extension(
 def _connected(engine: Engine, link: Link) -> Browser:
     engine.readers.browsers.attach(link)
     return Browser(_ConnectedScope(engine, link), link)
+
+
+def _write_privately(path: Path, text: str) -> None:
+    """A temporary file is private from the start, whatever stood at the path before."""
+    try:
+        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+            with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as file:
+                file.write(text)
+            Path(file.name).replace(path)
+    except OSError as error:
+        raise InvalidArgumentError(
+            f"cannot write {quote(str(path), 300)}: {error.strerror}"
+        ) from None

@@ -258,8 +258,9 @@ class Attempt:
         self._send_keys(partial(raw_input.press_keys, self.engine, self.window, chords))
 
     def type(self, text: str) -> None:
+        send = partial(raw_input.type_text, before_answer=page_dialogs.modal_guard(self))
         for piece in page_dialogs.safe_pieces(self, text):
-            self._send_keys(partial(raw_input.type_text, self.engine, self.window, piece))
+            self._send_keys(partial(send, self.engine, self.window, piece))
 
     def _send_keys(self, send: Callable[..., ActionResult]) -> None:
         if not self.may_use_input:

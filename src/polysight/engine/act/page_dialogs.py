@@ -79,6 +79,22 @@ class DialogGuard:
         return ActionResult("keyboard", "", "sent", self._note, opened)
 
 
+def modal_guard(attempt: Attempt) -> Callable[[str], None] | None:
+    """A modal that the page itself draws takes the focus, while the window keeps it."""
+    states, field = attempt.control.states, attempt.control.in_page
+    if field is None or State.EDITABLE not in states or State.OBSCURED in states:
+        return None
+
+    def guard(progress: str) -> None:
+        if attempt.has_state(State.OBSCURED):
+            raise ActionFailedError(
+                f"{progress}: the page put a dialog over {attempt.name}",
+                "the last letters may have gone to that dialog",
+            )
+
+    return guard
+
+
 def safe_pieces(attempt: Attempt, text: str) -> Iterator[str]:
     """Where a browser is not connected, give `text` a word at a time, up to its first Tab.
 

@@ -113,8 +113,12 @@ def type_text(
     *,
     aimed: bool = False,
     seconds: float = _BUSY_SECONDS,
+    before_answer: Callable[[str], None] | None = None,
 ) -> ActionResult:
-    """Text that is not `aimed` at an element may be meant for a prompt that is open already."""
+    """Text that is not `aimed` at an element may be meant for a prompt that is open already.
+
+    `before_answer` is told the progress before each later key that could press a button.
+    """
     dialogs = DialogGuard(engine, window, () if aimed else ("prompt",))
     # Platforms send one key for this pair.
     characters = text.replace("\r\n", "\n").replace("\r", "\n")
@@ -124,7 +128,13 @@ def type_text(
         nonlocal typed
         raise_if_cancelled()
         progress = f"typing stopped after {typed} of {len(characters)} characters"
-        dialogs.before_key(progress, may_answer=characters[typed : typed + 1] <= " ")
+        may_answer = characters[typed : typed + 1] <= " "
+        dialogs.before_key(progress, may_answer)
+        if before_answer and may_answer and 0 < typed < len(characters):
+            try:
+                before_answer(progress)
+            finally:  # A browser's own dialog may have opened meanwhile, and is no failure.
+                dialogs.before_key(progress, may_answer=False)
         if window is not None and typed and typed % _KEYS_AHEAD == 0:
             sent = f"{typed} of {len(characters)} characters were sent"
             windowing.require_handled(engine, window, _BUSY_SECONDS, sent)

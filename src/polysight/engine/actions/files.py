@@ -12,6 +12,7 @@ from polysight.model.errors import ActionFailedError, InvalidArgumentError, NotS
 from polysight.model.quoting import quote
 
 _LEAST_SECONDS = 10.0
+_CHANGED_BY_A_PRESS = ("CheckBox", "RadioButton")
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,10 @@ class SetInputFiles(ActionSpec):
         for file in self.files:
             if not Path(file).is_file():
                 raise InvalidArgumentError(f"there is no file {quote(file, 300)}")
+
+    def check(self, attempt: Attempt) -> None:
+        if attempt.control.role in _CHANGED_BY_A_PRESS:
+            raise attempt.unsupported("it is neither a file field nor a button that opens one")
 
     def by_driver(self, attempt: Attempt) -> Effect | None:
         for element in attempt.drivers():

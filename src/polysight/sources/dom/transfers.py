@@ -27,7 +27,7 @@ _FILE_FIELD = """function () {
   const field = this.control ?? this;
   return field.type === "file" && field.localName === "input" ? field : null;
 }"""
-_FACTS = "function () { return [this.matches(':disabled'), this.multiple] }"
+_FACTS = "function () { return [this.matches(':disabled'), this.multiple, this.webkitdirectory] }"
 # The browser takes an empty list for a cancelled dialog, which keeps the files chosen before.
 _CLEAR = """function () {
   this.value = "";
@@ -46,22 +46,23 @@ async def set_files(
         params |= {"objectGroup": element.group, "returnByValue": by_value}
         return result_of(await page.send("Runtime.callFunctionOn", params, session))
 
-    if field := (await call(_FILE_FIELD, element.object_id, by_value=False)).get("objectId"):
-        disabled, takes_several = (await call(_FACTS, field))["value"]
-        if disabled:
-            raise ElementDisabledError("the file field is disabled")
-        if not paths:
-            await call(_CLEAR, field)
-            return True
-        target: Json = {"objectId": field}
-    else:
+    field = (await call(_FILE_FIELD, element.object_id, by_value=False)).get("objectId")
+    if not field:
         opened = await _chooser_opened_by(element, press)
-        target = {"backendNodeId": opened["backendNodeId"]}
-        takes_several = opened["mode"] == "selectMultiple"
+        node = {"backendNodeId": opened["backendNodeId"], "objectGroup": element.group}
+        field = (await page.send("DOM.resolveNode", node, session))["object"]["objectId"]
+    disabled, takes_several, takes_folder = (await call(_FACTS, field))["value"]
+    if disabled:
+        raise ElementDisabledError("the file field is disabled")
+    if not paths:
+        await call(_CLEAR, field)
+        return True
+    if takes_folder:  # The browser would drop the files without a word.
+        raise InvalidArgumentError("the field takes a folder, not files")
     if len(paths) > 1 and not takes_several:
         raise InvalidArgumentError(f"the field takes one file, not {len(paths)}")
     try:
-        await page.send("DOM.setFileInputFiles", {**target, "files": list(paths)}, session)
+        await page.send("DOM.setFileInputFiles", {"objectId": field, "files": list(paths)}, session)
     except DevToolsError as error:
         # An extension may do this only if it is allowed access to file URLs.
         raise NotSentError(f"the browser refused the files: {escape(error.summary)}") from None
