@@ -109,3 +109,11 @@ def test_a_command_on_the_bar_is_not_run_on_the_way_to_an_item(browser, site):
         browser.menu("Delete > Draft", timeout=1)
     browser.get_by_text("Last").click()
     assert site.clicks() == ["last"]
+
+
+@pytest.mark.toolkits
+def test_a_submenu_that_the_first_click_leaves_shut(screen, tmp_path):
+    script, file = Path(__file__).with_name("apps") / "export_wx.py", tmp_path / "chosen"
+    with screen.launch([SYSTEM_PYTHON, script, file]) as app:
+        app.menu("File > Export > PDF", timeout=10)
+        eventually(file.exists)

@@ -2,9 +2,15 @@
 
 import pytest
 
-from polysight import AmbiguousSelectorError, ElementNotFoundError, InvalidArgumentError
+from polysight import (
+    AmbiguousSelectorError,
+    AppNotRespondingError,
+    ElementNotFoundError,
+    InvalidArgumentError,
+)
 from support.ledger import COLUMNS, ledger
 from toolkits.harness import Controls
+from toolkits.test_faults import stopped
 
 ROWS = ledger(1000)
 
@@ -116,3 +122,10 @@ def test_a_drawn_sheet_keeps_its_first_column(screen, tmp_path):
     with screen.launch(["gnumeric", str(file)], {"HOME": str(tmp_path)}) as sheet:
         sheet.get_by_text("Zoe").wait()
         assert [row[0] for row in sheet.table(header=False).rows][:8] == names
+
+
+@pytest.mark.heavy
+def test_an_app_that_does_not_answer_is_not_taken_for_an_empty_table(show_ledger):
+    app = show_ledger("gtk3", ROWS[:5])
+    with stopped(app.pid), pytest.raises(AppNotRespondingError, match="cannot tell what"):
+        app.table(sources="u", timeout=3)

@@ -37,6 +37,7 @@ _NAMED = 25
 _BAR_DEPTH = 70
 """A drawn menu bar lies this near to the top of its window."""
 _JITTER = 4
+_SUBMENU_SECONDS = 1.0
 _OPENS = frozenset({State.EXPANDED, State.COLLAPSED})
 
 
@@ -76,7 +77,8 @@ def choose(query: Query, labels: Sequence[str], options: Options) -> ActionResul
                         c for c in target.snapshot.controls if c.window == target.control.window
                     ]
                     continue
-                perform(_opening(target, is_in_a_menu=before is not None), opener, options)
+                if not _opens_on_hover(target, opener, options):
+                    perform(_opening(target, is_in_a_menu=before is not None), opener, options)
                 closed.append(before := target.snapshot.controls)
             last = _Item(within, labels[-1], before, " > ".join(labels[:-1]))
             return perform(Click(), replace(within, base=last), options)
@@ -94,6 +96,17 @@ def _opening(target: Target, is_in_a_menu: bool) -> ActionSpec:
     bar = next((above for above in item.ancestors() if above.role == "MenuBar"), None)
     is_a_command = bar is not None and any(map(_has_menu, bar.descendants()))
     return Hover() if is_a_command or is_in_a_menu or item.window.kind == "popup" else Click()
+
+
+def _opens_on_hover(target: Target, opener: Query, options: Options) -> bool:
+    """GTK may open a submenu as the button goes down, and close it again as it comes up."""
+    item, engine = target.control, target.engine
+    is_shut = item.window.kind == "popup" and State.COLLAPSED in item.states
+    if not is_shut or (options.route or engine.route) not in (None, "pointer"):
+        return False
+    popups = _popups(opener)
+    perform(Hover(), opener, options)
+    return bool(engine.until(lambda: _popups(opener) - popups, _SUBMENU_SECONDS))
 
 
 def _has_menu(control: Control) -> bool:

@@ -69,7 +69,10 @@ class Holder:
 
     def the_table(self) -> Holder:
         """Itself, or the one table in it. A table goes before a list."""
-        if self.control.role in COLLECTIONS or not self.control.children:
+        if self.control.role in COLLECTIONS:
+            return self
+        if not self.control.children:  # As is the window of an app that does not answer.
+            claims.require_elements_read(self.snapshot, f"what {self} holds")
             return self
         found = self._tables()
         # A page's other tables may be scrolled away. A window's are seldom.

@@ -19,7 +19,7 @@ from polysight.model.errors import (
     InvalidArgumentError,
     UnsupportedActionError,
 )
-from polysight.model.roles import BUTTON_LIKE, FIELDS
+from polysight.model.roles import BUTTON_LIKE, COLLECTIONS, FIELDS
 
 _A_VALUE = re.compile(r"[\W\d]*\d[\W\d]*")
 _MOST_TITLE_ROWS = 5
@@ -79,7 +79,8 @@ def _read(holder: Holder, request: TableRequest, deadline: Deadline) -> WholeTab
         pager = Pager(holder.wheel(), lambda: holder.look().controls)
         grid = pager.read(request, deadline)
     is_drawn = any(control.drawn for control in pager.controls)
-    if is_drawn and not (grid.rows or any(grid.columns)):
+    may_be_empty = holder.control.role in COLLECTIONS and not is_drawn
+    if not (grid.rows or any(grid.columns) or may_be_empty):
         grid.cut = grid.cut or "no row could be made out"
     return WholeTable(grid, pager, "it was read from pixels" if is_drawn else "")
 
