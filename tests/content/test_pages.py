@@ -74,9 +74,10 @@ def test_rows_that_come_late(browser, site, page):
     assert (table.rows, table.complete) == (ROWS[:150], True)
 
 
-def test_a_page_of_a_longer_table_is_not_complete(browser, site):
+@pytest.mark.parametrize("sources", ["d", pytest.param("u", marks=pytest.mark.heavy)])
+def test_a_page_of_a_longer_table_is_not_complete(browser, site, sources):
     browser.goto(site.add(pages.plain(ROWS[:5]).replace("<table", "<table aria-rowcount=1001")))
-    table = browser.get_by_role("table").table()
+    table = browser.locator("role:Table", sources).table()
     assert (table.rows, table.complete, table.total) == (ROWS[:5], False, 1000)
 
 

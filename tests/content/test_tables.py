@@ -1,5 +1,7 @@
 """Whole tables in native apps."""
 
+from pathlib import Path
+
 import pytest
 
 from polysight import (
@@ -7,8 +9,10 @@ from polysight import (
     AppNotRespondingError,
     ElementNotFoundError,
     InvalidArgumentError,
+    UnsupportedActionError,
 )
 from support.ledger import COLUMNS, ledger
+from support.signals import ATK_WRAPPER
 from toolkits.harness import Controls
 from toolkits.test_faults import stopped
 
@@ -87,6 +91,22 @@ def test_a_hundred_rows_are_read_from_pixels(show_ledger, log):
     row = lone_row(rows, 80)
     app.locator("role:Window").cell(column="Name", where={"Code": rows[row][4]}).double_click()
     log.wait(opened=row)
+
+
+@pytest.mark.heavy
+def test_a_swing_table_is_read_from_pixels_with_its_check_boxes(screen):
+    source = Path(__file__).with_name("apps") / "Ledger.java"
+    rows = [
+        [f"name {n}", str(3 * n), "Oslo" if n % 7 else "", "false" if n % 2 else "true"]
+        for n in range(40)
+    ]
+    with screen.launch(["java", *ATK_WRAPPER, source]) as app:
+        found = app.get_by_role("table", name="Orders").wait(timeout=90)
+        table = found.table()
+        assert table.columns == ["Name", "Amount", "City", "Paid"]
+        assert (table.rows, table.complete) == (rows, True)
+        with pytest.raises(UnsupportedActionError, match="cannot fill"):
+            found.cell(column="Amount", where={"Name": "name 5"}).fill("77")
 
 
 @pytest.mark.heavy

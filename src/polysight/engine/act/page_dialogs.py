@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from polysight.engine import windowing
 from polysight.engine.act.proven import BROWSERS
 from polysight.engine.core import Engine
+from polysight.engine.resolve.not_yet import Unsettled
 from polysight.engine.steps import ActionResult
 from polysight.model.detections import State
 from polysight.model.errors import ActionFailedError, ElementObscuredError
@@ -85,8 +87,14 @@ def modal_guard(attempt: Attempt) -> Callable[[str], None] | None:
     if field is None or State.EDITABLE not in states or State.OBSCURED in states:
         return None
 
+    def is_covered() -> bool:
+        """This costs far less than the reading of the whole page that tells of a modal."""
+        with suppress(Unsettled):
+            return attempt.page.obstacle() is not None
+        return True
+
     def guard(progress: str) -> None:
-        if attempt.has_state(State.OBSCURED):
+        if is_covered() and attempt.has_state(State.OBSCURED):
             raise ActionFailedError(
                 f"{progress}: the page put a dialog over {attempt.name}",
                 "the last letters may have gone to that dialog",

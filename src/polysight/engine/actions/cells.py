@@ -100,6 +100,8 @@ def _open_editor(attempt: Attempt) -> None:
     table = next(
         (above for above in attempt.control.ancestors() if above.role in COLLECTIONS), None
     )
+    if attempt.control.drawn:
+        raise attempt.unsupported("pixels do not show its editor; double-click it and type")
     if table is None or State.FOCUSABLE not in table.states | attempt.control.states:
         raise attempt.unsupported("its table takes no keys")
     windows_before = {window.id for window in attempt.engine.stack()}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from polysight.engine.act.wheel import Wheel
 from polysight.engine.content import stitching
@@ -11,7 +11,7 @@ from polysight.engine.content.strips import Strips
 from polysight.model.content import Grid, TableRequest, WholeText, join_headers
 from polysight.model.controls import Control
 from polysight.model.deadline import Deadline
-from polysight.model.detections import PixelRole
+from polysight.model.detections import PixelRole, State
 from polysight.model.geometry import Point, Rect
 from polysight.model.roles import ITEMS
 
@@ -19,6 +19,7 @@ _STRIDE = 0.6
 """Of a page. The rest is seen twice, which shows how far the page really went."""
 _SECOND_LOOKS = 6
 _STILL_SECONDS = 0.4
+_LEAST_HELD = 0.7
 _FIRST_BURST, _LARGEST_BURST = 10, 2000
 _ALIKE = "so many rows are alike that they could not be counted"
 
@@ -47,16 +48,44 @@ def pieces_in(area: Rect, window: int, controls: Sequence[Control]) -> list[Piec
         if control.window.id == window and found.role == PixelRole.WORD
         if found.bounds
     }
-    words = {found: word for found, word in all_words.items() if area.holds(word.box.center)}
-    if any(not cell.heads for cell, _ in cells):
-        guessed = [cell for cell, drawn in cells if drawn]
-        placed = stitching.on_their_lines(guessed, words.values())
-        unruled = stitching.before_their_cells(guessed, all_words.values())
-        return placed + unruled + [cell for cell, drawn in cells if not drawn]
+    bars = [box for box, control in inside if control.role == "ScrollBar" and not control.drawn]
+    words = {
+        found: word
+        for found, word in all_words.items()
+        if area.holds(word.box.center) and not any(bar.holds(word.box.center) for bar in bars)
+    }
+    marks = [
+        _tick(box, control)
+        for box, control in inside
+        if control.role == "CheckBox" and control.drawn
+        for beside in [box._replace(width=box.width + 2 * box.height)]
+        if not any(beside.intersection(word.box) for word in words.values())
+    ]
+    guessed = [_filled(cell, words.values(), marks) for cell, drawn in cells if drawn]
+    known = [cell for cell, drawn in cells if not drawn]
+    unruled = stitching.before_their_cells(guessed, all_words.values())
+    held = sum(any(c.box.holds(w.box.center) for c in guessed + unruled) for w in words.values())
+    # Cells that were made out in only a part of the area would lose the rest.
+    is_patchy = not known and held < _LEAST_HELD * len(words)
+    if any(not cell.heads for cell, _ in cells) and not is_patchy:
+        return stitching.on_their_lines(guessed, words.values()) + unruled + known
     if words:
-        return list(words.values())
+        return [*words.values(), *marks]
     labels = (Piece(box, c.text, False) for box, c in inside if c.text and not c.children)
     return list(labels)
+
+
+def _tick(box: Rect, mark: Control) -> Piece:
+    state = "true" if State.CHECKED in mark.states else "false"
+    return Piece(box, "?" if State.UNCLEAR in mark.states else state, is_cell=False)
+
+
+def _filled(cell: Piece, *kinds: Iterable[Piece]) -> Piece:
+    """A guessed cell has no text if what it shows was given to another control."""
+    for pieces in () if cell.text else kinds:
+        if lines := stitching.lines_of(p for p in pieces if cell.box.holds(p.box.center)):
+            return cell._replace(text=" ".join(line.text for line in lines))
+    return cell
 
 
 class Pager:
@@ -81,8 +110,8 @@ class Pager:
         return bool(self._per_notch)
 
     @property
-    def has_header(self) -> bool:
-        return bool(self._header)
+    def header_lines(self) -> int:
+        return len(self._header)
 
     def read(self, request: TableRequest, deadline: Deadline) -> Grid:
         """All the rows. The area is left where it was, as nearly as the wheel can."""

@@ -82,6 +82,12 @@ def _read(holder: Holder, request: TableRequest, deadline: Deadline) -> WholeTab
     may_be_empty = holder.control.role in COLLECTIONS and not is_drawn
     if not (grid.rows or any(grid.columns) or may_be_empty):
         grid.cut = grid.cut or "no row could be made out"
+    stated = max(
+        (found.attributes.get("rowcount", "") for found in holder.control.elements), default=""
+    )
+    if not grid.cut and stated.isdecimal() and int(stated) > len(grid.rows) + pager.header_lines:
+        grid.total = int(stated) - pager.header_lines
+        grid.cut = f"the page says that there are {grid.total:,} rows"
     return WholeTable(grid, pager, "it was read from pixels" if is_drawn else "")
 
 

@@ -68,7 +68,7 @@ def _with_unmade_rows(holder: Holder, whole: WholeText, deadline: Deadline) -> W
             rows = pager.read_text(deadline)
         first, _, rest = rows.text.partition("\n")
         # A header that stays put may be no part of the list, and the room no more than a margin.
-        read = rest if first in text and first not in made and pager.has_header else rows.text
+        read = rest if first in text and first not in made and pager.header_lines else rows.text
         if pager.has_turned and len(read) > len(made):
             text = text.replace(made, read, 1)
         cut = cut or rows.cut

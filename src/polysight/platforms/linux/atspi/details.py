@@ -23,7 +23,7 @@ _WHOLE_TEXT = spec.text_until(-1)
 _FIRST_DRAWN_CHARACTER = spec.method("Text", "GetStringAtOffset", "iu", 0, 0)
 _FIRST_ACTION = spec.method("Action", "GetName", "i", 0)
 _LIMITS = {"min": "MinimumValue", "max": "MaximumValue", "step": "MinimumIncrement"}
-_WEB_ATTRIBUTES = ("tag", "xml-roles", "level")
+_WEB_ATTRIBUTES = ("tag", "xml-roles", "level", "rowcount")
 
 Handler = Callable[[Node, Any], None]
 

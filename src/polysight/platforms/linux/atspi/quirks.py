@@ -98,6 +98,8 @@ class Quirks:
     """A menu or a list that fits is drawn inside its owner, with no window of its own."""
     items_are_labels: bool = False
     """The items of a list have the role of the labels that draw them."""
+    costly_cells: bool = False
+    """Each cell that is asked for slows the app for good, so tables are left to pixels."""
 
 
 _ATK = Quirks("atk", direct=True, menus_are_items=True, combo_named_by_value=True)
@@ -160,6 +162,8 @@ _SWING = replace(
     root_panes=True,
     inner_popups=True,
     items_are_labels=True,
+    virtual_tables=False,
+    costly_cells=True,
 )
 _WEB = Quirks(
     "web",

@@ -34,6 +34,8 @@ def tidy(root: Node) -> None:
             node.flags |= Flag.EXPANDED if is_open else Flag.COLLAPSED
         if node.hides_combo and any(part.role == Role.TOGGLE_BUTTON for part in node.children):
             _mend_office_combo(node)
+        elif quirks.costly_cells and node.role == Role.TABLE:
+            _leave_to_pixels(node)
         elif kind == "ComboBox":
             _fold_combo(node)
         elif kind == "DataItem" and quirks.toolkit == "libreoffice" and _is_of_paragraphs(node):
@@ -55,6 +57,16 @@ def tidy(root: Node) -> None:
             # Its words are in the leaves below.
             node.listed = bool(node.name)
             _drop_echoes(node)
+
+
+def _leave_to_pixels(table: Node) -> None:
+    """Its scroll pane stands for it, since that holds its header too."""
+    whole, viewport = table, table.parent
+    if viewport and viewport.role == Role.VIEWPORT and viewport.parent:
+        whole = viewport.parent
+        for part in whole.subtree():
+            part.listed = part is whole or part.kind == "ScrollBar"
+    whole.kind, whole.name, whole.paints = "Table", table.name, True
 
 
 def _is_of_paragraphs(cell: Node) -> bool:

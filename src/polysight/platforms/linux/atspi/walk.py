@@ -196,7 +196,7 @@ class Walker:
         return kind
 
     def _is_leaf(self, node: Node) -> bool:
-        if node.in_sheet:
+        if node.in_sheet or (self._quirks.costly_cells and _is_table_or_header(node)):
             return True
         if node.kind in _LEAVES:
             # GTK 4 keeps a scroll bar's value in a child.
@@ -411,3 +411,11 @@ class Walker:
         budget.nodes -= len(fresh)
         self._walked += len(fresh)
         return fresh
+
+
+def _is_table_or_header(node: Node) -> bool:
+    """Swing gives a table's header a viewport of its own, in the table's scroll pane."""
+    viewport = node.parent
+    if viewport is None or viewport.role != Role.VIEWPORT or viewport.parent is None:
+        return node.role == Role.TABLE
+    return any(p.role == Role.TABLE for each in viewport.parent.children for p in each.children)

@@ -9,7 +9,7 @@ from statistics import fmean, median
 from polysight.fusion.spatial import in_lines, share_inside
 from polysight.model.detections import WEAK, PixelRole
 from polysight.model.geometry import Rect
-from polysight.sources.pixels.detector.ink import rules_in
+from polysight.sources.pixels.detector.ink import rules_in, rules_reach
 from polysight.sources.pixels.detector.shapes import Shape
 from polysight.sources.pixels.detector.splitting import columns_of
 from polysight.sources.pixels.imaging.patches import Image
@@ -74,10 +74,10 @@ def _stacks(rows: list[Shape]) -> list[list[Shape]]:
 
 
 def _table_under(
-    bar: list[Shape], rows: list[Shape], ink: list[Rect], gray: Image
+    bar: list[Shape], rows: list[Shape], all_ink: list[Rect], gray: Image
 ) -> Iterator[Shape]:
     head = Rect.around(header.box for header in bar)
-    ink = [box for box in ink if head.x <= box.center.x <= head.right]
+    ink = [box for box in all_ink if head.x <= box.center.x <= head.right]
     # A header that was seen in one piece with the next has a title for each.
     titles = columns_of([box for box in ink if head.holds(box.center)])
     below = [
@@ -87,6 +87,11 @@ def _table_under(
     if not titles or not bands:
         return
     sureness = max(header.confidence for header in bar)
+    if (end := rules_reach(gray, Rect.around(bands), 0.8 * len(bands))) > head.right + _NARROWEST:
+        # The last headers were missed, or seen only in part.
+        last = bar[-1]._replace(box=Rect.from_edges(*bar[-1].box[:2], end, bar[-1].box.bottom))
+        yield from _table_under([*bar[:-1], last], rows, all_ink, gray)
+        return
     rules = rules_in(gray, Rect.around((head, *bands)))
     edges = _edges(head.x, rules, head.right)
     # What lies on a rule is a bit of the header's own border.

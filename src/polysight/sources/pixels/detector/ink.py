@@ -7,7 +7,8 @@ from polysight.model.geometry import Rect
 from polysight.sources.pixels.imaging.patches import Image, part
 
 _CONTRAST, _FULL_INK = 28, 165
-_FAINTEST_RULE = 4
+_FAINTEST_RULE, _FEWEST_RULES = 4, 5
+_CROSSING = np.ones((1, 3), np.uint8)
 _RULE = np.ones((21, 1), np.uint8)
 _LETTER_GAP = np.ones((1, 5), np.uint8)
 
@@ -38,3 +39,15 @@ def rules_in(gray: Image, box: Rect) -> list[int]:
         return []
     ruled = (cv2.absdiff(area[:, 1:], area[:, :-1]) >= _FAINTEST_RULE).mean(axis=0) > 0.75
     return [max(box.x, 0) + 1 + int(x) for x in np.flatnonzero(ruled)]
+
+
+def rules_reach(gray: Image, box: Rect, fewest: float) -> int:
+    """Where the level lines that cross the box end on its right, if it has so many."""
+    lines = np.array(rules_in(gray.T, Rect(box.y, box.x, box.height, box.width)), np.intp)
+    if len(lines) < max(fewest, _FEWEST_RULES) or box.right >= gray.shape[1]:
+        return box.right
+    steps = cv2.absdiff(gray[lines, box.right :], gray[lines - 1, box.right :])
+    ruled = ((steps >= _FAINTEST_RULE).mean(axis=0) > 0.75).view(np.uint8)
+    # An upright line leaves a gap where it crosses them.
+    ruled = cv2.morphologyEx(ruled[None], cv2.MORPH_CLOSE, _CROSSING)[0]
+    return box.right + int(np.append(ruled, 0).argmin())

@@ -16,13 +16,11 @@ from polysight.model.deadline import Deadline
 from polysight.model.errors import ElementNotFoundError
 from polysight.platforms.linux.atspi import spec
 from polysight.platforms.linux.atspi.app import BusApp
+from polysight.platforms.linux.atspi.content.paragraphs import first_paragraph, flow, forgotten
 from polysight.platforms.linux.atspi.content.words import (
     OUT_OF_TIME,
     WHOLE_TEXT,
     ask_each,
-    first_paragraph,
-    flow,
-    forgotten,
     paths_in,
 )
 from polysight.platforms.linux.atspi.nodes import Node, as_name, as_path
