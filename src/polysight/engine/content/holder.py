@@ -86,6 +86,8 @@ class Holder:
         return replace(self, control=found[0], area=None) if found else self
 
     def wheel(self) -> Wheel:
+        if self.control.bounds is None or not self.control.visible:
+            self = self.with_all_parts()  # It may have been found while its page was loading.
         control = self.control
         box = self.area or control.bounds
         if box is None or not control.visible or not control.window.placed:
