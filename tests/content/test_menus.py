@@ -4,7 +4,14 @@ from pathlib import Path
 
 import pytest
 
-from polysight import ActionFailedError, ElementNotFoundError, InvalidArgumentError, PolysightError
+from polysight import (
+    ActionFailedError,
+    Desktop,
+    ElementDisabledError,
+    ElementNotFoundError,
+    InvalidArgumentError,
+    PolysightError,
+)
 from support import SYSTEM_PYTHON, eventually
 from toolkits.harness import Controls
 
@@ -116,4 +123,16 @@ def test_a_submenu_that_the_first_click_leaves_shut(screen, tmp_path):
     script, file = Path(__file__).with_name("apps") / "export_wx.py", tmp_path / "chosen"
     with screen.launch([SYSTEM_PYTHON, script, file]) as app:
         app.menu("File > Export > PDF", timeout=10)
+        eventually(file.exists)
+
+
+@HEAVY
+@pytest.mark.toolkits
+def test_a_greyed_item_in_pixels_is_an_error_and_its_menus_are_closed(tmp_path):
+    script, file = Path(__file__).with_name("apps") / "export_wx.py", tmp_path / "chosen"
+    with Desktop.virtual(sources="op", timeout=20) as desktop:
+        app = desktop.launch([SYSTEM_PYTHON, script, file])
+        with pytest.raises(ElementDisabledError, match="greyed out"):
+            app.menu("File > Export > Archive")
+        app.menu("File > Export > PDF")
         eventually(file.exists)

@@ -15,8 +15,8 @@ from polysight.sources.spec import Sees
 if TYPE_CHECKING:
     from polysight.engine.act.attempt import Attempt
 
-_FAINT = 2.7
-"""WCAG's contrast ratio. The disabled text of Tk has 1.8, and Swing's 2.5."""
+_FAINT = 3.3
+"""WCAG's contrast ratio. The disabled text of Tk has 1.8, Swing's 2.5 and GTK's 3."""
 _GREY = 24
 _BORDER = 4
 

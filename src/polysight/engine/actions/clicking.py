@@ -187,7 +187,9 @@ def _require_reaction(attempt: Attempt, windows: set[int]) -> None:
     def reacted() -> bool:
         return glances.was_repainted(attempt) or windows != {w.id for w in engine.stack()}
 
-    is_suspect = attempt.control.role in PRESSED_BY_KEY and glances.looks_disabled(attempt)
+    # In a menu, pixels may show an item as no more than a text.
+    is_pressed = attempt.control.role in {*PRESSED_BY_KEY, "MenuItem"}
+    is_suspect = (is_pressed or attempt.window.kind == "popup") and glances.looks_disabled(attempt)
     if is_suspect and not engine.until(reacted, _REACTION_SECONDS):
         raise ElementDisabledError(f"{attempt.name} is greyed out, and did not react to the click")
 
