@@ -153,6 +153,14 @@ def test_a_word_that_could_be_another_says_so(family):
         assert alternatives_of(plain, family) == {plain}
 
 
+def test_an_i_that_could_be_a_1_is_a_doubtful_1_in_a_number():
+    painting = Painting(120, 36)
+    painting.text(10, 10, "11111", 11, family="DejaVu Sans:bold")
+    (word,) = read(painting)
+    assert word.name == "11111"
+    assert "11i11" in word.alternatives
+
+
 @pytest.mark.parametrize(
     ("family", "lines"),
     [

@@ -18,8 +18,21 @@ from polysight.sources.pixels.ocr.characters import Character
 
 _CODE = re.compile(r"(?=.*[0-9])(?=.*[A-Z](?![a-z]{2}))|[a-z]*0[a-z]{3}")
 """Digits with capitals, as in PO-1001. There context says nothing of which ones are letters."""
+_NUMBER = re.compile(r"[-+]?[0-9.,]+")
 _WIDEST_BAR, _WIDEST_ZERO, _WIDEST_BOLD_ZERO, _TOUCHING = 0.18, 0.86, 0.98, 1.2
 """Width over height. What is wider than any O is several digits that touch."""
+
+
+def as_digits(characters: list[Character]) -> list[Character]:
+    """A number in which an i could as well be a 1 is read as the number. The doubt stays."""
+    digits = [
+        c._replace(text="1", rivals=c.rivals.replace("1", "i"))
+        if c.text == "i" and "1" in c.rivals
+        else c
+        for c in characters
+    ]
+    is_number = _NUMBER.fullmatch("".join(c.text for c in digits))
+    return digits if is_number and sum(c.text.isdigit() for c in characters) > 1 else characters
 
 
 def alternatives(characters: Sequence[Character], ink: Image) -> tuple[str, ...]:

@@ -18,7 +18,7 @@ from polysight.sources.pixels.ocr.characters import (
     Character,
     read_characters,
 )
-from polysight.sources.pixels.ocr.doubts import alternatives
+from polysight.sources.pixels.ocr.doubts import alternatives, as_digits
 
 _MOST_SQUEEZE, _LEAST_SQUEEZE = 0.62, 0.86
 _CLOSEST_LETTERS = 11
@@ -52,6 +52,7 @@ def recognize(ink: Image) -> list[Word]:
         start, end = _written_part(group, columns, left, right, ink.shape[0])
         box = Rect(*cv2.boundingRect(solid[:, start:end].astype(np.uint8))).moved(start, 0)
         if box.area:
+            group = as_digits(group)
             confidence = sum(character.confidence for character in group) / len(group)
             text = "".join(character.text for character in group)
             words.append(Word(text, box, confidence, alternatives(group, ink)))
