@@ -1,5 +1,7 @@
 """What pixels leave in doubt is not acted on, and not reported."""
 
+from dataclasses import replace
+
 import pytest
 
 from polysight import (
@@ -13,6 +15,7 @@ from polysight.engine.resolve import tooltips
 from polysight.model.detections import Detection, PixelRole, State
 from polysight.model.geometry import Rect
 from polysight.model.reading import Reading
+from polysight.selectors import parse
 from support.memory import button, check_box
 
 
@@ -104,3 +107,13 @@ def test_hovering_for_tooltips_ends_with_the_timeout_and_goes_on_next_time(world
             assert world.clock.now() - start < 5
             assert len(tooltips._kept[desktop._engine.readers]) == 8 - left
     assert world.received == []
+
+
+def test_what_is_drawn_in_a_tooltip_is_not_hovered_over(world):
+    tip = world.open("Tip", button(""))
+    with seen_by(world, Eyes(tip)) as desktop:
+        controls = desktop.snapshot().controls
+    assert tooltips._worth_hovering(parse("tooltip:Crop"), controls)
+    for control in controls:
+        control.window = replace(control.window, kind="tooltip")
+    assert not tooltips._worth_hovering(parse("tooltip:Crop"), controls)

@@ -118,6 +118,7 @@ def _worth_hovering(selector: Selector, controls: Sequence[Control]) -> list[Con
         control
         for control in selectors.find_all(rest, controls)
         if control.bounds and State.OBSCURED not in control.states and control.parent is not None
+        if control.window.kind != "tooltip"  # It goes as soon as the pointer moves.
         if picks or (control.role in BUTTON_LIKE | {"Image"} and _is_icon(control))
     ]
 
