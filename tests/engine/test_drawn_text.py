@@ -52,6 +52,18 @@ def test_a_doubt_that_cannot_be_settled_passes_nothing(desktop, app):
             expect(app.locator(f"text:{code}", "op")).to_be_visible(timeout=0)
 
 
+@pytest.mark.heavy
+def test_a_placeholder_or_the_part_in_sight_is_not_a_fields_value(desktop):
+    app = desktop.launch([SYSTEM_PYTHON, ENGINE_APPS / "narrow_fields.py"])
+    account, town = app.locator("Edit|Account", "op"), app.locator("Edit|Town", "op")
+    app.locator("text:Berne", "op").wait()
+    with pytest.raises(polysight.ExpectationError, match="may be a placeholder"):
+        expect(town).to_have_value("Berne", timeout=0)
+    with pytest.raises(polysight.ExpectationError, match="copied from it"):
+        expect(account).to_have_value(account.text(), timeout=0)
+    expect(account).to_have_value("2345678923456789")
+
+
 def test_words_inside_a_paragraph_are_clicked(app, log):
     app.locator("text:terms", "op").click()
     app.locator('role:Hyperlink && name:"privacy notice"', "op").click()

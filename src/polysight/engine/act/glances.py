@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 _FAINT = 3.3
 """WCAG's contrast ratio. The disabled text of Tk has 1.8, Swing's 2.5 and GTK's 3."""
+_PALE = 4.8
+"""A browser's placeholder has 4.6."""
 _GREY = 24
 _BORDER = 4
 
@@ -29,16 +31,34 @@ def was_repainted(attempt: Attempt) -> bool:
 
 def looks_disabled(attempt: Attempt) -> bool:
     """Whether its words are a faint grey."""
-    import numpy as np
+    return _is_grey(attempt, _FAINT)
 
+
+def may_be_a_placeholder(attempt: Attempt) -> bool:
+    return _is_grey(attempt, _PALE)
+
+
+def is_full(attempt: Attempt) -> bool:
+    """Whether its words leave no more room than a field's padding, so more may be out of sight."""
+    words, box = _words(attempt), attempt.control.bounds
+    return words is not None and box is not None and box.width - words.width < box.height
+
+
+def _words(attempt: Attempt) -> Rect | None:
     words = [d.bounds for d in attempt.control.detections if d.source.spec.sees is Sees.WORDS]
     boxes = [box for box in words if box]
-    if not boxes or (then := _as_found(attempt, Rect.around(boxes))) is None:
+    return Rect.around(boxes) if boxes else None
+
+
+def _is_grey(attempt: Attempt, most_contrast: float) -> bool:
+    import numpy as np
+
+    if (then := _as_found(attempt, _words(attempt))) is None:
         return False
     light = (then.pixels.mean(axis=2) / 255) ** 2.2 + 0.05
     contrast = np.maximum(light / np.median(light), np.median(light) / light)
     ink = then.pixels.reshape(-1, 3)[contrast.argmax()]
-    return bool(contrast.max() < _FAINT and np.ptp(ink) < _GREY)
+    return bool(contrast.max() < most_contrast and np.ptp(ink) < _GREY)
 
 
 def holds_only_a_caret(attempt: Attempt) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from polysight.engine.act import checks, trust
+from polysight.engine.act import checks, glances, trust
 from polysight.engine.act.attempt import Attempt
 from polysight.engine.act.pointer import History
 from polysight.engine.act.spec import ActionSpec, Options
@@ -45,18 +45,27 @@ class Proof:
         if self._expected is None:
             return replace(verdict, holds=verdict.holds == self._wanted)
         literal = self._expected if isinstance(self._expected, str) else ""
-        if trust.is_worth_copying(control, text, holds, literal):
+        attempt = Attempt(target, Step("copy"), Options(), search.deadline, self._history)
+        counts = verdict.holds == self._wanted or text in literal
+        is_field = counts and trust.is_drawn_value(control, text)
+        is_pale = is_field and glances.may_be_a_placeholder(attempt)
+        is_full = is_field and glances.is_full(attempt)
+        if is_pale or is_full or trust.is_worth_copying(control, text, holds, literal):
             if text not in self._copied:
-                self._copied[text] = self._copy(search, target, text)
-            if (copied := self._copied[text]) is not None:
+                self._copied[text] = self._copy(search, attempt, text)
+            if copied := self._copied[text]:
                 return Verdict(holds(copied) == self._wanted, f"copied from it, {of(copied).seen}")
+            if is_pale and copied is not None:
+                return Verdict(
+                    False, f"{verdict.seen}, which may be a placeholder: none was copied"
+                )
         if other := trust.other_reading(control, text, holds):
             return Verdict(False, f"{verdict.seen}, or {quote(other, 200)}: {_WHY}")
         return replace(verdict, holds=verdict.holds == self._wanted)
 
-    def _copy(self, search: Search, target: Target, reading: str) -> str | None:
+    def _copy(self, search: Search, attempt: Attempt, reading: str) -> str | None:
+        """Empty if the field gave nothing; None if it could not be asked."""
         engine = search.engine
-        attempt = Attempt(target, Step("copy"), Options(), search.deadline, self._history)
         if not engine.raises_to_read or not trust.may_copy(attempt):
             return None
         try:
@@ -68,7 +77,7 @@ class Proof:
             if trust.has_open_list(attempt):  # It was a drop-down list after all.
                 attempt.press("Escape")
                 return None
-            return trust.copied_text(attempt, reading)
+            return trust.copied_text(attempt, reading) or ""
 
 
 def prove_visible(search: Search) -> Verdict:

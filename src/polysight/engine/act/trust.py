@@ -50,13 +50,18 @@ def is_worth_copying(
 
     A field holds codes and names, so here no context is trusted.
     """
-    if not (_is_plain_field(control) and text and _is_read_from_pixels(control, text)):
+    if not is_drawn_value(control, text):
         return False
     variants = [text[:at] + other + text[at + 1 :] for at, other in swaps(text)]
     looks_like_it = wanted not in text and outline(wanted) in outline(text)
     return looks_like_it or any(
         holds(other) != holds(text) for other in (*variants, *_readings(control, text))
     )
+
+
+def is_drawn_value(control: Control, text: str) -> bool:
+    """Whether pixels gave `text`, in a field that it could be copied from."""
+    return _is_plain_field(control) and bool(text) and _is_read_from_pixels(control, text)
 
 
 def _is_plain_field(control: Control) -> bool:
