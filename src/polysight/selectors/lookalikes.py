@@ -21,6 +21,8 @@ _GLYPHS = CYRILLIC_AS_LATIN | str.maketrans(
 # Confused only inside a real word: alone, or in a code such as B12, each means itself.
 _GLYPHS_IN_WORDS = str.maketrans("582", "SBZ")
 _EDGE_PUNCTUATION = ".,:;…!?()[]\"'"
+_NUMBERING = re.compile(r"(?<=[a-z])1(?![a-z])")
+"""The 1 that ends the letters of a name, as in a1.txt, is no misread l or i."""
 _SPACE_NOT_IN_A_NUMBER = re.compile(r"(?<!\d) | (?!\d)")
 
 
@@ -39,10 +41,11 @@ def outline(name: str) -> str:
 
 @lru_cache(maxsize=8192)
 def _word_alike(wanted: str, seen: str, any_case: bool) -> bool:
-    if not any_case:
-        return wanted == seen or shape(wanted) == shape(seen)
-    if wanted.casefold() == seen.casefold():
+    if wanted == seen or (any_case and wanted.casefold() == seen.casefold()):
         return True
+    wanted, seen = (_NUMBERING.sub("¹", word) for word in (wanted, seen))
+    if not any_case:
+        return shape(wanted) == shape(seen)
     # Only a capital I looks like an l, so "Mail" must not match "Mall" by way of "MAIL".
     spellings = {wanted.lower(), wanted.capitalize()}
     if not wanted.isupper() or len(wanted) <= 2:
