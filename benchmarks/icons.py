@@ -19,13 +19,21 @@ from polysight.sources.pixels.icons import name_icons
 from polysight.sources.pixels.ocr import OcrReader
 
 CACHE = Path(__file__).parents[1] / ".cache/icon-themes"
-PACKAGES = ["adwaita", "breeze", "oxygen", "gnome", "elementary-xfce"]
+PACKAGES = "adwaita breeze oxygen gnome elementary-xfce faenza mate lxde numix deepin"
 THEMES = {
     "Adwaita, symbolic": "Adwaita/scalable/*/{name}-symbolic.svg",
     "Breeze": "breeze/*/{size}/{name}.svg",
     "Oxygen": "oxygen/base/{size}x{size}/*/{name}.png",
     "GNOME 2": "gnome/{size}x{size}/*/{name}.png",
     "elementary": "elementary-xfce/*/{size}/{name}.png",
+}
+# The mistakes on those were studied. These only gave totals.
+UNSTUDIED = {
+    "Faenza": "Faenza/*/{size}/{name}.png",
+    "MATE": "mate/{size}x{size}/*/{name}.png",
+    "nuoveXT 2": "nuoveXT2/{size}x{size}/*/{name}.png",
+    "Numix": "Numix/{size}/*/{name}.svg",
+    "Deepin": "bloom/*/{size}/{name}.svg",
 }
 # The freedesktop.org names of what toolbars most often hold, with the names that would be right.
 COMMON = """
@@ -52,7 +60,7 @@ edit-clear object-flip-horizontal media-eject audio-x-generic security-high comp
 def themes():
     if not CACHE.exists():  # Unpacked, not installed, which would change how apps look.
         (partial := CACHE.with_suffix(".part")).mkdir(parents=True, exist_ok=True)
-        packages = [f"{name}-icon-theme" for name in PACKAGES]
+        packages = [f"{name}-icon-theme" for name in PACKAGES.split()]
         subprocess.run(["apt-get", "-qq", "download", *packages], cwd=partial, check=True)
         for package in partial.glob("*.deb"):
             subprocess.run(["dpkg", "-x", package, partial], check=True)
@@ -87,10 +95,15 @@ def words_in(pixels):
 
 
 def main():
+    score(THEMES, "Icons of held-out themes")
+    score(UNSTUDIED, "Icons of further themes, whose mistakes were not studied")
+
+
+def score(patterns, title):
     meant = dict(pair.replace("_", " ").split("=") for pair in COMMON.split())
     total, mistakes = Counter(), Counter()
-    print("Icons of held-out themes, at 16, 22 and 32 pixels")
-    for theme, pattern in THEMES.items():
+    print(f"\n{title}, at 16, 22 and 32 pixels")
+    for theme, pattern in patterns.items():
         tally = Counter()
         for size in (16, 22, 32):
             pixels, boxes = toolbar(pattern, [*meant, *UNCOMMON.split()], size)
@@ -116,7 +129,7 @@ def report(title, tally):
     common, uncommon = tally["common"], tally["uncommon"]
     figure(
         title,
-        f"of {common} common, {tally['right'] / common:.0%} right and "
+        f"of {common} common, {tally['right'] / common:.1%} right and "
         f"{tally['wrong'] / common:.0%} wrong; of {uncommon} others, "
         f"{tally['invented'] / uncommon:.0%} named; "
         f"{tally['read'] / (common + uncommon):.0%} read as text",

@@ -73,9 +73,13 @@ def _take_runs_of_pixels(graph: onnx.GraphProto, planes: str) -> None:
             setting.ints[1] = 1
     graph.initializer.append(onnx.numpy_helper.from_array(np.array([0, 0, -1, 4 * PLANES]), "runs"))
     graph.node.insert(0, onnx.helper.make_node("Reshape", [_INPUT, "runs"], ["joined"]))
-    graph.node.insert(1, onnx.helper.make_node("Transpose", ["joined"], [planes], perm=[0, 3, 1, 2]))
+    graph.node.insert(
+        1, onnx.helper.make_node("Transpose", ["joined"], [planes], perm=[0, 3, 1, 2])
+    )
     shape = [1, "height", "width", PLANES]
-    graph.input[0].CopyFrom(onnx.helper.make_tensor_value_info(_INPUT, onnx.TensorProto.UINT8, shape))
+    graph.input[0].CopyFrom(
+        onnx.helper.make_tensor_value_info(_INPUT, onnx.TensorProto.UINT8, shape)
+    )
     del graph.value_info[:]
 
 

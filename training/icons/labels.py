@@ -35,9 +35,11 @@ _NAMES = {
     "Remove": "(minus|subtract|dash)(-circle|-square|-box|-button)?|(circle|square)-minus"
     "|remove-circle|chrome-minimize|window-minimi[sz]e",
     "OK": "(check|check-?mark|tick|done|ok|accept)(-circle)?|circle-check",
-    "Edit": "edit|pencil(-simple)?|mode-edit|edit-pencil|pencil-square|pen-to-square|square-pen",
+    "Edit": "edit|pencil(-simple)?|mode-edit|edit-pencil|pencil-square|pen-to-square|square-pen"
+    "|(file|document|note)-(edit|pen|pencil)|memo",
     "Settings": "settings?|cogs?|gears?(-six)?|cog-6-tooth|preferences-system|emblem-system"
-    "|wrench(-screwdriver)?|sliders(-horizontal)?|adjustments|tune|applications-system",
+    "|wrench(-screwdriver)?|sliders(-horizontal)?|adjustments|tune|applications-system"
+    "|settings?-(applications|box|square)|cog-box",
     "Refresh": "(view-|arrow-)?refresh(-cw|-ccw)?|reload|sync|arrow-sync|arrows-(clockwise|rotate)"
     "|arrow-clockwise|arrow-path|autorenew|renew|rotate-cw|arrow-circle-double(-135)?"
     "|counterclockwise-arrows-button",
@@ -82,7 +84,8 @@ _NAMES = {
     "Hide": "eye-(off|slash|hide)|visibility-off",
     "Play": "(player-|control-|media-)?play(-arrow|-circle|-blue|-button)?|media-playback-start",
     "Pause": "(player-|control-|media-playback-|media-)?pause(-circle|-blue|-button)?",
-    "Stop": "(player|control|media-playback|media)-stop(-blue|-square)?",
+    "Stop": "(player|control|media-playback|media)-stop(-blue|-square)?|stop-(circle|button)"
+    "|circle-stop",
     "Maximize": "(window|chrome)-maximize|square|crop-square",
     "Restore": "(window|chrome)-restore",
     "First": "(page-|go-|resultset-|chevron-)first|first-page|firstrecord"
@@ -113,30 +116,74 @@ _NAMES = {
     "Crop": "crop(-simple)?",
 }
 MEANINGS = [*_NAMES, OTHER]
+_FAMILIAR = re.compile(
+    "keyboard|calculator|battery(-full)?|terminal|console|shield(-check)?|eject|broom|eraser|brush"
+    "|backspace|mouse|microphone|mic|monitor|computer|hard-?drive|drive|disc|cd|music|table|database"
+    "|(bar|pie)-chart|globe|key|tag|flag|pin|book|bug|sun|moon|cloud|palette|flip-horizontal"
+)
+"""Pictures that screens often show and that have none of the meanings, though some look alike."""
+
+_SHADED = {
+    None: "sort|edit(-outline)?|share|menu|stop|start|align-(left|center|right)|document-plus"
+    "|edit-delete|.*-broken",
+    "Save": "disk-black|media-floppy",
+    "Save As": "file-save-as",
+    "Open": "folder-(black|blue|green|red|page(-white)?|vertical-(open|document)|visiting)"
+    "|(blue-)?folder-open-document(-text)?",
+    "Print": "printer-network",
+    "Copy": "document-copies|page-white-stack|(blue-)?documents(-stack|-text)?",
+    "Paste": "paste-word|clipboard-(invoice|paste-image|paste-word)",
+    "Undo": "arrow-(turn-(180-)?left|curve-180|return-180)",
+    "Redo": "arrow-(turn(-right)?|curve-000-left)",
+    "Delete": "bin-recycle",
+    "Search": "page-(white-)?(magnify|find)|document-search-result",
+    "Close": "cross(-circle|-circle-frame|-button|-script|-octagon|-white)?",
+    "Add": "plus-(circle-frame|light-blue|octagon|white)",
+    "Remove": "delete|minus-(circle-frame|octagon|white)",
+    "OK": "accept-button|tick-(button|circle-frame|light-blue|red|white)",
+    "Edit": "(page|page-white|note)-edit|edit-button|((blue-)?document|notebook)--pencil"
+    "|accessories-text-editor",
+    "Settings": "gear-in|setting-tools|wrench-orange",
+    "Refresh": "update|arrow-(refresh-small|rotate-clockwise|circle(-315)?)",
+    "Forward": "arrow|navigation",
+    "Help": "question-(balloon|octagon)",
+    "Warning": "error|exclamation-(button|diamond|frame)",
+    "Sort": "sort-(asc|desc)-az",
+    "Download": "inbox-download|download-cloud",
+    "Upload": "inbox-upload|upload-(for-)?cloud",
+    "Mail": "e?mail-(open|air|yellow|red|green|black)|new-email",
+    "Attach": "paper-clip-small",
+    "Clock": "clock-(15|45|red)",
+    "Like": "heart-empty|emblem-favorite",
+    "Play": "control",
+    "First": "arrow-stop-180",
+    "Last": "arrow-stop|control-skip",
+    "Justify": "text-align-justity",
+    "Full Screen": "application-resize-full|slideshow-full-screen|arrow-resize-045",
+    "Picture": "picture-sunset",
+    "Camera": "camera-black",
+    "Phone": "phone-(handset|vintage)",
+    "Comment": "balloon|comment-white|internet-group-chat",
+    "Volume": "sound(-low)?",
+    "Crop": "transform-crop",
+}
+"""The shaded sets are few and so count for much. These are their names for what they picture."""
+_SHADED_SETS = ("tango", "silk", "fugue", "fatcow")
 
 _BY_SET = {
-    # Elsewhere a cross may be upright.
-    **{(one, "cross"): "Close" for one in ("silk", "fugue")},
-    ("fugue", "cross-script"): "Close",
-    ("silk", "delete"): "Remove",
-    ("silk", "error"): "Warning",
-    ("silk", "stop"): None,
-    ("fugue", "arrow"): "Forward",
-    ("fugue", "control"): "Play",
     ("fugue", "control-stop"): "Last",
     ("fugue", "exclamation"): "Warning",
-    ("fugue", "share"): None,
-    ("fugue", "balloon"): "Comment",
     ("sap", "decline"): "Close",
     ("sap", "less"): "Remove",
     ("sap", "nav-back"): "Back",
     ("sap", "action-settings"): "Settings",
     ("sap", "overflow"): "More",
     ("colibre", "edit"): None,
-    ("tango", "list-remove"): "Remove",
-    ("tango", "edit-delete"): None,
-    ("tango", "start"): None,
     ("colibre", "delete"): "Close",
+    ("colibre", "editdoc"): "Edit",
+    ("colibre", "refresh"): "Refresh",
+    ("colibre", "justifypara"): "Justify",
+    ("tango", "list-remove"): "Remove",
 }
 """Names that a set uses in a sense of its own."""
 
@@ -153,6 +200,11 @@ _TWO_SIDED = (
 )
 MIRRORED |= {same: same for same in _TWO_SIDED.split(",")}
 """What a picture means when it is seen in a mirror."""
+
+TURNED = {"Up": "Back", "Back": "Down", "Down": "Forward", "Forward": "Up"}
+"""What a picture means after a quarter turn to the left."""
+SPINNING = frozenset({"Cut", "Attach", "Link", "Settings", "Refresh", "Full Screen"})
+"""Meanings that are drawn at any angle."""
 
 BADGED = {"New": "New", "Open": "New Folder", "Mail": "Mail"}
 """What a picture means with a plus or a star in its corner."""
@@ -179,11 +231,22 @@ _BADGED = re.compile(
 )
 
 
+def is_familiar(name: str) -> bool:
+    while (plainer := _STYLE.sub("", name)) != name:
+        name = plainer
+    return bool(_FAMILIAR.fullmatch(name))
+
+
 def meaning_of(icon_set: str, name: str) -> str | None:
     """None where the name is too close to a meaning to count as either it or another."""
     name = name.lower().replace("_", "-")
     if (icon_set, name) in _BY_SET:
         return _BY_SET[icon_set, name]
+    if is_familiar(name):
+        return OTHER
+    for meaning, names in _SHADED.items():
+        if icon_set in _SHADED_SETS and re.fullmatch(names, name):
+            return meaning
     while True:
         for meaning, pattern in _PATTERNS.items():
             if pattern.fullmatch(name):

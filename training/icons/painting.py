@@ -69,13 +69,15 @@ def plated(alpha: np.ndarray, chance: random.Random) -> np.ndarray:
     power = chance.choice((1.15, 2, 2, 5, 12))
     x, y = np.abs(np.indices(alpha.shape) - side / 2 + 0.5)
     depth = side / 2 - (x**power + y**power) ** (1 / power)
-    margin = chance.randint(10, 13) if power < 2 else chance.randint(5, 10)
+    margin = chance.randint(10, 13) if power < 2 else chance.randint(4, 10)
     glyph = np.pad(cv2.resize(alpha, (side - 2 * margin,) * 2, interpolation=3), margin)[..., None]
     plate = colour(
         chance, *chance.choice(((40, 150), (40, 150), (215, 260))), chance.choice((0, 99))
     )
     ink = colour(chance, 20, 130, 60) if plate.mean() > 170 else colour(chance, 240, 260, 0)
     colours = _shaded(np.ones((side, side, 1)) * plate, np.ones_like(alpha), chance)
+    if chance.random() < 0.3:  # A pale ring inside its rim.
+        colours[depth < chance.choice((4, 5))] = 240
     colours[depth < chance.choice((0, 2, 3))] = 0.6 * plate
     return np.dstack((colours * (1 - glyph) + ink * glyph, 255 * depth.clip(0, 1))).astype("f4")
 
@@ -98,6 +100,30 @@ def badged(rgba: np.ndarray, chance: random.Random) -> np.ndarray:
     cv2.rectangle(canvas, (x - reach, y - half), (x + reach, y + half), ink, -1)
     cv2.rectangle(canvas, (x - half, y - reach), (x + half, y + reach), ink, -1)
     return canvas
+
+
+def embossed(rgba: np.ndarray, chance: random.Random) -> np.ndarray:
+    """A picture of flat colours, shaded and with its patches outlined."""
+    solid = rgba[..., 3] / 255
+    edges = cv2.morphologyEx(rgba, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)).max(axis=2)
+    darker = 1 - chance.uniform(0, 0.6) * (edges / 60).clip(0, 1)[..., None]
+    return np.dstack((_shaded(rgba[..., :3] * darker, solid, chance), rgba[..., 3])).astype("f4")
+
+
+def spun(rgba: np.ndarray, degrees: int) -> np.ndarray:
+    rgba = cv2.resize(rgba, (48, 48))
+    matrix = cv2.getRotationMatrix2D((23.5, 23.5), degrees, 0.85 if degrees % 90 else 1)
+    return cv2.warpAffine(rgba, matrix, (48, 48)).clip(0, 255)
+
+
+def doubled(rgba: np.ndarray, chance: random.Random) -> np.ndarray:
+    """Twice, one half behind the other."""
+    x, y = chance.randint(8, 17), chance.randint(6, 14)
+    small = cv2.resize(rgba, (48 - x, 48 - y), interpolation=cv2.INTER_AREA)
+    across, down = (chance.sample([(0, by), (by, 0)], 2) for by in (x, y))
+    behind, front = (np.pad(small, (*gaps, (0, 0))) for gaps in zip(down, across, strict=True))
+    cover = front[..., 3:] / 255
+    return front * cover + behind * (1 - cover)
 
 
 def _grown(alpha: np.ndarray, by: int) -> np.ndarray:

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 from training.icons import painting
-from training.icons.labels import BADGED, MIRRORED
+from training.icons.labels import BADGED, MIRRORED, OTHER, SPINNING, TURNED
 from training.icons.painting import colour
 from training.icons.sets import SIDE, Icon
 
@@ -30,9 +30,15 @@ def icon_sample(icon: Icon, chance: random.Random) -> tuple[np.ndarray | None, s
     rgba, meaning = icon.rgba.astype(np.float32), icon.meaning
     if meaning in MIRRORED and chance.random() < (0.15 if MIRRORED[meaning] == meaning else 0.4):
         rgba, meaning = rgba[:, ::-1].copy(), MIRRORED[meaning]
+    while meaning in TURNED and chance.random() < 0.5:
+        rgba, meaning = np.rot90(rgba).copy(), TURNED[meaning]
+    if meaning in (*SPINNING, OTHER) and chance.random() < 0.25:
+        rgba = painting.spun(rgba, chance.choice((45, 90, 90, 135, 180, 270, 270, 315)))
     paper = _paper(chance, dark=chance.random() < 0.2)
     if icon.coloured:
         rgba = painting.recoloured(rgba, chance)
+        if len(rgba) == SIDE and chance.random() < 0.5:
+            rgba = painting.embossed(rgba, chance)
     else:
         alpha = rgba[..., 3] / 255
         if meaning in _LETTERS and chance.random() < 0.4:
@@ -40,17 +46,21 @@ def icon_sample(icon: Icon, chance: random.Random) -> tuple[np.ndarray | None, s
         alpha, manner = painting.restroked(alpha, chance), chance.random()
         if manner < 0.45:
             rgba = painting.illustrated(alpha, chance)
-        elif manner < 0.55:
+        elif manner < 0.58:
             rgba = painting.plated(alpha, chance)
         else:
             rgba = np.dstack((np.ones_like(rgba[..., :3]) * _ink(paper, chance), 255 * alpha))
-    if meaning in BADGED and chance.random() < 0.2:
+    *_, width, height = cv2.boundingRect((rgba[..., 3] > 128).view(np.uint8))
+    # With a badge, a folder that stands on end cannot be told from a page.
+    if meaning in BADGED and (meaning != "Open" or width > height) and chance.random() < 0.2:
         rgba, meaning = painting.badged(rgba, chance), BADGED[meaning]
+    elif meaning == "New" and icon.coloured and chance.random() < 0.2:
+        rgba, meaning = painting.doubled(rgba, chance), "Copy"
     alpha = rgba[..., 3:] / 255
     flat = rgba[..., :3] * alpha + paper * (1 - alpha)
     side = chance.choice((16, 16, 16, 18, 20, 22, 24, 24, 28, 32))
-    if len(flat) > 32 or chance.random() < 0.4:
-        flat = _warped(flat, paper, chance)
+    if len(flat) > 32 or chance.random() < 0.6:
+        flat = _warped(cv2.resize(flat, (SIDE, SIDE), interpolation=cv2.INTER_CUBIC), paper, chance)
         size = round(side * chance.uniform(0.9, 1.1)), round(side * chance.uniform(0.9, 1.1))
         flat = cv2.resize(flat, size, interpolation=cv2.INTER_AREA)
     return _shown(flat, paper, chance), meaning
@@ -136,7 +146,16 @@ def _warped(flat: np.ndarray, paper: np.ndarray, chance: random.Random) -> np.nd
     reach = side * chance.choice((0.01, 0.03, 0.07, 0.1))
     moved = corners + np.float32([chance.uniform(-reach, reach) for _ in range(8)]).reshape(4, 2)
     matrix = cv2.getPerspectiveTransform(corners, moved)
-    return cv2.warpPerspective(flat, matrix, flat.shape[1::-1], borderValue=paper.tolist())
+    flat = cv2.warpPerspective(flat, matrix, flat.shape[1::-1], borderValue=paper.tolist())
+    if chance.random() < 0.5:
+        return flat
+    # Other proportions, as between a printer's paper and its body, with straight lines kept.
+    across, down = (
+        np.interp(range(side), np.linspace(0, side - 1, 5), steps * (side - 1) / steps[-1])
+        for _ in range(2)
+        for steps in [np.cumsum([0, *(chance.uniform(0.65, 1.35) for _ in range(4))])]
+    )
+    return cv2.remap(flat, *np.meshgrid(across.astype("f4"), down.astype("f4")), cv2.INTER_LINEAR)
 
 
 def _shown(flat: np.ndarray, paper: np.ndarray, chance: random.Random) -> np.ndarray | None:

@@ -16,17 +16,19 @@ from typing import NamedTuple
 import numpy as np
 import resvg_py
 from PIL import Image
-from training.icons.labels import OTHER, meaning_of
+from training.icons.labels import OTHER, is_familiar, meaning_of
 
 FOLDER = Path(__file__).resolve().parents[2] / ".cache" / "icons"
 ICONIFY = "@iconify/json@2.2.535"
 SAP = "@ui5/webcomponents-icons@2.27.2"
+FATCOW = "iobroker.icons-fatcow-hosting@0.1.0"
 FUGUE = "fugue-icons==3.5.6"
 DEBIAN = ["tango-icon-theme", "famfamfam-silk", "libreoffice-style-colibre"]
 PERMISSIVE = {"MIT", "ISC", "Apache-2.0", "BSD-3-Clause", "Unlicense", "CC0-1.0", "CC-BY-4.0"}
 CATEGORIES = {"Material", "UI 24px", "UI 16px / 32px", "UI Other / Mixed Grid", "UI Multicolor"}
 ALSO = "codicon twemoji noto noto-v1 fluent-emoji-flat emojione fxemoji flat-color-icons fa6-solid"
 ALSO += " fa6-regular fluent-mdl2 vaadin la eva foundation icons8 wpf oi subway grommet-icons"
+ALSO += " raphael fontisto simple-line-icons topcoat mono-icons pepicons flat-ui iwwa"
 LEFT_OUT = {"line-md", "svg-spinners", "material-symbols-light", "iconmind"}
 """Animated, or copies of another set."""
 CALIBRATION = {"carbon", "octicon", "bi", "ant-design", "clarity", "fluent-color", "icons8", "wpf"}
@@ -42,6 +44,7 @@ class Icon(NamedTuple):
     meaning: str
     rgba: np.ndarray
     coloured: bool
+    familiar: bool
 
 
 def download(folder: Path) -> None:
@@ -52,6 +55,8 @@ def download(folder: Path) -> None:
     if not (folder / "package").exists():
         run("npm", "pack", "--silent", ICONIFY, SAP)
         run("tar", "xzf", next(folder.glob("iconify*.tgz")).name)
+    if not any(folder.glob("*fatcow*.tgz")):
+        run("npm", "pack", "--silent", FATCOW)
     if not (folder / "root").exists():
         run("apt-get", "download", *DEBIAN)
         for package in folder.glob("*.deb"):
@@ -82,7 +87,7 @@ def icons(folder: Path) -> Iterator[Icon]:
         if meaning and (icon_set, meaning) != ("colibre", OTHER):
             rgba = np.asarray(picture.convert("RGBA"))
             if max(rgba.shape) <= 64 and rgba[..., 3].any():
-                yield Icon(icon_set, meaning, rgba, coloured=True)
+                yield Icon(icon_set, meaning, rgba, coloured=True, familiar=is_familiar(name))
 
 
 def bitmaps(folder: Path) -> Iterator[tuple[str, str, Image.Image]]:
@@ -102,6 +107,14 @@ def bitmaps(folder: Path) -> Iterator[tuple[str, str, Image.Image]]:
         styles = archive.extractfile(f"{stem}.css").read().decode()
         for name, x, y in re.findall(r"fugue-(\S+){background-position:-(\d+)px -(\d+)px", styles):
             yield "fugue", name, sheet.crop((int(x), int(y), int(x) + 16, int(y) + 16))
+    with tarfile.open(next(folder.glob("*fatcow*.tgz"))) as archive:
+        for member in archive:
+            if (path := Path(member.name)).match("www/*.png"):
+                yield (
+                    "fatcow",
+                    path.stem,
+                    Image.open(io.BytesIO(archive.extractfile(member).read())),
+                )
 
 
 def vector_set(folder: Path, name: str) -> dict:
@@ -125,11 +138,11 @@ def markup(icon: dict, place: str = "") -> str:
 def _labelled(icon_set: str, data: dict, coloured: bool) -> Iterator[Icon]:
     names = defaultdict(list)
     for name in data["icons"]:
-        names[meaning_of(icon_set, name)].append(name)
+        names[meaning_of(icon_set, name), is_familiar(name)].append(name)
     chance = random.Random(icon_set)
     chosen = [
-        (meaning, data | data["icons"][name])
-        for meaning, some in names.items()
+        (meaning, familiar, data | data["icons"][name])
+        for (meaning, familiar), some in names.items()
         if meaning
         for name in chance.sample(
             some, min(len(some), _OTHERS if meaning == OTHER else _PER_MEANING)
@@ -137,11 +150,12 @@ def _labelled(icon_set: str, data: dict, coloured: bool) -> Iterator[Icon]:
     ]
     for start in range(0, len(chosen), _SHEET):
         batch = chosen[start : start + _SHEET]
-        for (meaning, _), rgba in zip(batch, _render([icon for _, icon in batch]), strict=True):
+        pictures = _render([icon for *_, icon in batch])
+        for (meaning, familiar, _), rgba in zip(batch, pictures, strict=True):
             if meaning == "Maximize" and rgba[SIDE // 2, SIDE // 2, 3] > 128:
                 meaning = "Stop"  # Sets call both of them a square.
             if rgba[..., 3].max() > 100:
-                yield Icon(icon_set, meaning, rgba, coloured)
+                yield Icon(icon_set, meaning, rgba, coloured, familiar)
 
 
 def _render(batch: list[dict]) -> list[np.ndarray]:

@@ -23,8 +23,8 @@ from training.muon import Muon
 
 from polysight.sources.pixels.icons.naming import LETTER_LIKE, MODEL
 
-SAMPLES, EPOCHS, BATCH = 400_000, 3, 192
-TEXT_SHARE, OTHER_SHARE = 0.1, 0.16
+SAMPLES, EPOCHS, BATCH = 600_000, 3, 192
+TEXT_SHARE, OTHER_SHARE = 0.1, 0.18
 UNKNOWN = -100
 """The label that a loss leaves out."""
 LEVELS = 85
@@ -39,7 +39,8 @@ def draw(icons: list[sets.Icon], number: int, seed: int) -> tuple[torch.Tensor, 
     weights = np.array(
         [
             sizes[i.meaning] ** -0.65
-            * (6 if len(i.rgba) != sets.SIDE and i.meaning != OTHER else 1 + i.coloured)
+            * (2 if i.familiar else 1)
+            * (8 if len(i.rgba) != sets.SIDE and i.meaning != OTHER else 1 + i.coloured)
             for i in icons
         ]
     )

@@ -17,14 +17,15 @@ def words_in(gray: Image, glyphs: list[Rect]) -> list[Rect]:
     """Only steps from left to right count, so level lines drop out by themselves."""
     if gray.shape[1] < 2:
         return []
-    steps = (cv2.absdiff(gray[:, 1:], gray[:, :-1]) > _CONTRAST).view(np.uint8)
-    ink = steps - cv2.morphologyEx(steps, cv2.MORPH_OPEN, _RULE)
+    ink = cv2.absdiff(gray[:, 1:], gray[:, :-1])
+    cv2.threshold(ink, _CONTRAST, 1, cv2.THRESH_BINARY, dst=ink)
+    ink -= cv2.morphologyEx(ink, cv2.MORPH_OPEN, _RULE)
     for glyph in glyphs:
         part(ink, glyph.grown(2))[:] = 0
     joined = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, _LETTER_GAP)
     outlines, _ = cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    boxes = (Rect(*cv2.boundingRect(outline)) for outline in outlines)
-    return [box for box in boxes if box.width > 3 and 5 < box.height < 48]
+    boxes = map(cv2.boundingRect, outlines)
+    return [Rect(x, y, wide, high) for x, y, wide, high in boxes if wide > 3 and 5 < high < 48]
 
 
 def holds_pale_words(gray: Image, box: Rect) -> bool:

@@ -181,7 +181,8 @@ def _wholes(pieces: list[_Stretch]) -> Iterator[_Stretch]:
     """One piece for each thing: the one with most cells takes in or drives out its rivals."""
     pieces = [p for p in pieces if min(p.box.width, p.box.height) >= CELL / 2]
     pieces.sort(key=lambda piece: -piece.cells * (1 - piece.kinds[0]))
-    boxes = np.array([(p.box.x, p.box.y, p.box.right, p.box.bottom) for p in pieces]).reshape(-1, 4)
+    edges = [(p.box.x, p.box.y, p.box.right, p.box.bottom) for p in pieces]
+    left, top, right, bottom = np.array(edges).reshape(-1, 4).T.copy()
     free = np.ones(len(pieces), bool)
     for index, piece in enumerate(pieces):
         if not free[index]:
@@ -189,13 +190,13 @@ def _wholes(pieces: list[_Stretch]) -> Iterator[_Stretch]:
         free[index], grown = False, True
         while grown:
             box, grown = piece.box, False
-            ends = np.minimum(boxes[:, 2:], (box.right, box.bottom))
-            shared = (ends - np.maximum(boxes[:, :2], (box.x, box.y))).clip(0).prod(axis=1)
-            for rival in np.flatnonzero(free & (shared > 0)):
+            meets = (left < box.right) & (right > box.x) & (top < box.bottom) & (bottom > box.y)
+            for rival in (free & meets).nonzero()[0].tolist():
                 other = pieces[rival]
-                if shared[rival] < 0.8 * other.box.area and piece.continues(other):
+                shared = (box.intersection(other.box) or box).area
+                if shared < 0.8 * other.box.area and piece.continues(other):
                     piece, free[rival], grown = piece.joined(other), False, True
-                elif shared[rival] > 0.5 * min(other.box.area, box.area):
+                elif shared > 0.5 * min(other.box.area, box.area):
                     is_part = other.box.area < box.area / 2 and other.kinds[1:].max() > 0.8
                     free[rival] = is_part and other.kinds.argmax() != piece.kinds.argmax()
         yield piece

@@ -21,8 +21,8 @@ from polysight.sources.pixels.memo import Memo
 from polysight.sources.pixels.networks import load
 
 MODEL = Path(__file__).with_name("icons.onnx")
-SURE = 0.6
-"""Below these odds an icon gets no name."""
+SURE = 0.5
+"""A name must be likelier than all else together."""
 _BATCH = 32
 _SQUARES = {"Maximize": "Maximize", "Stop": "Maximize", "Restore": "Restore", "Copy": "Restore"}
 _named: Memo[Meaning] = Memo(2048)
