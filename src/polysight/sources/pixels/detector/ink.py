@@ -17,7 +17,7 @@ def words_in(gray: Image, glyphs: list[Rect]) -> list[Rect]:
     """Only steps from left to right count, so level lines drop out by themselves."""
     if gray.shape[1] < 2:
         return []
-    ink = cv2.absdiff(gray[:, 1:], gray[:, :-1])
+    ink: Image = cv2.absdiff(gray[:, 1:], gray[:, :-1])
     cv2.threshold(ink, _CONTRAST, 1, cv2.THRESH_BINARY, dst=ink)
     ink -= cv2.morphologyEx(ink, cv2.MORPH_OPEN, _RULE)
     for glyph in glyphs:
