@@ -12,6 +12,7 @@ from polysight import (
     UnsupportedActionError,
 )
 from support.ledger import COLUMNS, ledger
+from support.office import SOFFICE, write_book
 from support.signals import ATK_WRAPPER
 from toolkits.harness import Controls
 from toolkits.test_faults import stopped
@@ -136,12 +137,22 @@ def test_a_cell_s_completions_do_not_take_the_place_of_its_text(show_ledger, log
 
 
 @pytest.mark.heavy
-def test_a_drawn_sheet_keeps_its_first_column(screen, tmp_path):
-    names = ["Ann", "Bob", "Eve", "Max", "Sam", "Ted", "Uma", "Zoe"]
-    (file := tmp_path / "a.csv").write_text("".join(f"{name},{name}s\n" for name in names))
-    with screen.launch(["gnumeric", str(file)], {"HOME": str(tmp_path)}) as sheet:
-        sheet.get_by_text("Zoe").wait()
-        assert [row[0] for row in sheet.table(header=False).rows][:8] == names
+@pytest.mark.parametrize("count", [3, 70])
+@pytest.mark.parametrize("program", ["gnumeric", "calc"])
+def test_a_drawn_sheet_is_read_from_its_first_cell_to_its_last(screen, tmp_path, program, count):
+    rows = ledger(count, cities=["Paris", "Bonn", "Oslo", "", "New York"])
+    if program == "calc":
+        command = [*SOFFICE, write_book(tmp_path / "a.fods", [COLUMNS, *rows])]
+    else:
+        (file := tmp_path / "a.csv").write_text("\n".join(map(",".join, [COLUMNS, *rows])))
+        command = ["gnumeric", file]
+    sheet = screen.launch(command, {"HOME": str(tmp_path)})
+    try:
+        sheet.locator("text:K2000", "o").first().wait(timeout=60)
+        table = sheet.table(sources="op" if program == "calc" else None)
+    finally:
+        sheet.close(force=True)
+    assert (table.columns, table.rows, table.complete) == (COLUMNS, rows, True)
 
 
 @pytest.mark.heavy

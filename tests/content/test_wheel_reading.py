@@ -151,3 +151,40 @@ def test_a_sheet_that_goes_on_beyond_its_last_column():
     grid = Pager(view, view.look).read(TableRequest(), Deadline(60))
     assert ([row[0] for row in grid.rows], grid.cut) == ([row[0] for row in rows[1:]], "")
     assert view.left == 0
+
+
+class Sheet(View):
+    """It scrolls on over blank rows, and draws no header."""
+
+    def __init__(self, names, notch):
+        super().__init__([["-"], *([name] for name in names), *[[""]] * 5000], notch)
+
+    def look(self):
+        return super().look()[1:]
+
+
+@pytest.mark.parametrize("notch", [1, 3, 7])
+@pytest.mark.parametrize("count", [1, 3, 8, 24, 60])
+def test_a_sheet_ends_where_a_whole_page_is_blank(count, notch):
+    names = [f"row {number}" for number in range(count)]
+    view = Sheet(names, notch)
+    grid = Pager(view, view.look).read(TableRequest(), Deadline(60))
+    assert ([name for (name,) in grid.rows if name], grid.cut, view.top) == (names, "", 0)
+
+
+@pytest.mark.parametrize("gap", range(2, 24, 3))
+def test_rows_below_a_gap_in_a_sheet_are_not_left_out_in_silence(gap):
+    names = [*(f"row {number}" for number in range(15)), *[""] * gap, "Total"]
+    view = Sheet(names, 3)
+    grid = Pager(view, view.look).read(TableRequest(), Deadline(60))
+    assert grid.cut or [name for (name,) in grid.rows][: len(names)] == names
+
+
+def test_rows_that_never_come_to_rest_are_not_called_complete():
+    view, ticks = View([["Name"], ["Ann"], ["Bo"]], 1), iter(range(10_000))
+
+    def look():
+        *cells, last = view.look()
+        return [*cells, SimpleNamespace(**vars(last) | {"text": str(next(ticks))})]
+
+    assert Pager(view, look).read(TableRequest(), Deadline(60)).cut

@@ -162,6 +162,22 @@ def test_a_sheet_is_cut_at_its_rules_however_its_text_is_aligned():
     ]
 
 
+def test_a_sheet_reaches_as_far_as_its_rules_and_leaves_out_its_letters_and_numbers():
+    painting = Painting(800, 460, "#f4f4f2")
+    for row in range(22):
+        painting.box(Rect(0, 30 + 18 * row, 41, 19), None, "#c6c6c6")
+        painting.text(12, 31 + 18 * row, str(row + 1))
+    for column in range(9):
+        box = Rect(40 + 81 * column, 10, 82, 21)
+        painting.button(box, "ABCDEFGHI"[column], "#f4f4f2" if column else "#3584e4", "#c8c4c0")
+        for row in range(22):
+            painting.box(Rect(box.x, 30 + 18 * row, 82, 19), "white", "#c6c6c6")
+    for row, name in enumerate(["Joann Lee", "Bob", "Eve", "Max"]):
+        painting.text(44, 31 + 18 * row, name)
+        painting.text(125, 31 + 18 * row, "paid")
+    assert is_near(one(controls(painting), "role:Table").bounds, Rect(40, 30, 730, 396), 4)
+
+
 def test_regions_and_covers_limit_what_is_listed():
     painting = Painting(400, 60)
     boxes = [Rect(10 + 130 * index, 12, 100, 34) for index in range(3)]

@@ -83,6 +83,37 @@ def test_an_underlined_mnemonic_keeps_its_letter(drop):
     assert texts(painting) == ["File", "Format", "Print"]
 
 
+@pytest.mark.parametrize(("paper", "ink"), [("white", "black"), ("#202020", "white")])
+@pytest.mark.parametrize("top", [20, 21])
+def test_a_spelling_checker_s_wave_changes_no_word(paper, ink, top):
+    painting = Painting(200, 60, paper)
+    box = painting.text(10, top, "Dev Rao", ink=ink)
+    wave = [(x, box.bottom + x % 8 * 3 // 4) for x in range(8, box.right + 4, 4)]
+    painting.draw.line(wave, "red")
+    assert [(w.name, w.bounds.bottom <= box.bottom) for w in read(painting)] == [
+        ("Dev", True),
+        ("Rao", True),
+    ]
+
+
+@pytest.mark.parametrize("size", [9, 11, 14])
+def test_red_words_are_no_wave(size):
+    painting = Painting(200, 60, "white")
+    painting.text(10, 20 - size, "Amount is missing", size=size)
+    painting.text(10, 24, "new sum was zero", ink="red", size=size)
+    assert sorted(texts(painting)) == ["Amount", "is", "missing", "new", "sum", "was", "zero"]
+
+
+def test_the_ends_of_a_grid_s_rules_are_no_dashes():
+    painting = Painting(190, 120, "white")
+    for row in range(5):
+        for x in (10, 96, 182):
+            painting.box(Rect(x, 10 + 18 * row, 87, 19), None, "#c6c6c6")
+    painting.text(13, 11, "-5")
+    painting.text(179, 29, "–", anchor="ra")
+    assert texts(painting) == ["-5", "-"]
+
+
 def test_an_underlined_link_has_no_underscores():
     painting = Painting(300, 40, "white")
     box = painting.text(10, 24, "privacy policy", 15, "blue", anchor="ls")

@@ -15,7 +15,7 @@ from polysight.fusion.structure import PLAIN_CONTAINERS, actionable
 from polysight.model.controls import Control
 from polysight.model.detections import Detection, PixelRole, State
 from polysight.model.geometry import Rect
-from polysight.model.roles import BUTTON_LIKE, FIELDS, INTERACTIVE, ITEMS
+from polysight.model.roles import BUTTON_LIKE, COLLECTIONS, FIELDS, INTERACTIVE, ITEMS
 from polysight.sources.spec import Sees, Source
 
 _TEXT_FIELDS = frozenset({"Edit", "ComboBox", "Spinner", "Document"})
@@ -138,6 +138,8 @@ def _match_outlines(
 
 
 def _roles_clash(shape: Detection, control: Control) -> bool:
+    if "Table" in shape.resembles[:1] and control.role not in COLLECTIONS:
+        return True  # A table that fills its canvas is not the pane round that.
     roles = {shape.kind, control.role}
     return "Edit" in roles and not roles.isdisjoint(BUTTON_LIKE)
 

@@ -14,7 +14,7 @@ from polysight.model.detections import WEAK, Detection, PixelRole
 from polysight.model.geometry import Rect
 
 _TITLE_BAR_HEIGHT = 60
-_SURELY_A_MARK = 0.9
+_SURELY_A_MARK = _SURELY_A_WORD = 0.9
 _ON_TOP = ("Window", "Menu")
 _UNBORDERED = ("TabItem", "MenuItem", "ListItem", "Button")
 """Where these end may be a guess, and must not cut a phrase in two."""
@@ -93,10 +93,18 @@ def _word_with_letter(shape: Detection, words: BoxIndex[Detection]) -> Detection
         # OCR may read a check box or an icon as the start of its label.
         is_sure = shape.role == PixelRole.MARK and shape.confidence >= _SURELY_A_MARK
         leads = own.x - box.x < box.height / 2 and (is_sure or not word.name[:1].isalnum())
-        is_latin = sum(letter.isascii() and letter.isalnum() for letter in word.name) > 1
-        if is_latin and box.width > 1.5 * own.width and not leads:
+        if _is_latin(word) and box.width > 1.5 * own.width and not leads:
             return word
+    if shape.role == PixelRole.ICON and not shape.name:  # A short word is as large as an icon.
+        for box, word in words.touching(own):
+            is_clear = _is_latin(word) and word.confidence >= _SURELY_A_WORD
+            if is_clear and share_inside(box, own) > 0.8 and box.width > 0.5 * own.width:
+                return word
     return None
+
+
+def _is_latin(word: Detection) -> bool:
+    return sum(letter.isascii() and letter.isalnum() for letter in word.name) > 1
 
 
 def _share_out(

@@ -20,6 +20,7 @@ _STRIDE = 0.6
 _SECOND_LOOKS = 6
 _STILL_SECONDS = 0.4
 _LEAST_HELD = 0.7
+_BLANK_LINES = 4
 _FIRST_BURST, _LARGEST_BURST = 10, 2000
 _ALIKE = "so many rows are alike that they could not be counted"
 
@@ -41,38 +42,38 @@ def pieces_in(area: Rect, window: int, controls: Sequence[Control]) -> list[Piec
         if control.role in ITEMS or control.role == "HeaderItem"
         if not any(inner.role in ("DataItem", "HeaderItem") for inner in control.children)
     ]
-    all_words = {
-        found: Piece(found.bounds, found.name, is_cell=False)
-        for control in controls
-        for found in control.detections
-        if control.window.id == window and found.role == PixelRole.WORD
-        if found.bounds
-    }
     bars = [box for box, control in inside if control.role == "ScrollBar" and not control.drawn]
-    words = {
-        found: word
-        for found, word in all_words.items()
-        if area.holds(word.box.center) and not any(bar.holds(word.box.center) for bar in bars)
-    }
+    words = [
+        Piece(box, found.name, is_cell=False)
+        for found in dict.fromkeys(found for control in controls for found in control.detections)
+        if found.window.id == window and found.role == PixelRole.WORD and (box := found.bounds)
+        if area.holds(box.center) and not any(bar.holds(box.center) for bar in bars)
+    ]
     marks = [
         _tick(box, control)
         for box, control in inside
         if control.role == "CheckBox" and control.drawn
         for beside in [box._replace(width=box.width + 2 * box.height)]
-        if not any(beside.intersection(word.box) for word in words.values())
+        if not any(beside.intersection(word.box) for word in words)
     ]
-    guessed = [_filled(cell, words.values(), marks) for cell, drawn in cells if drawn]
+    guessed = [_filled(cell, words, marks) for cell, drawn in cells if drawn]
     known = [cell for cell, drawn in cells if not drawn]
-    unruled = stitching.before_their_cells(guessed, all_words.values())
-    held = sum(any(c.box.holds(w.box.center) for c in guessed + unruled) for w in words.values())
-    # Cells that were made out in only a part of the area would lose the rest.
-    is_patchy = not known and held < _LEAST_HELD * len(words)
-    if any(not cell.heads for cell, _ in cells) and not is_patchy:
-        return stitching.on_their_lines(guessed, words.values()) + unruled + known
+    if any(not cell.heads for cell, _ in cells) and (known or _hold_most(guessed, words)):
+        return stitching.on_their_lines(guessed, words) + known
     if words:
-        return [*words.values(), *marks]
+        return [*words, *marks]
     labels = (Piece(box, c.text, False) for box, c in inside if c.text and not c.children)
     return list(labels)
+
+
+def _hold_most(cells: Sequence[Piece], words: Sequence[Piece]) -> bool:
+    """Cells that were made out in only a part of the area would lose the rest."""
+    held = sum(any(cell.box.holds(word.box.center) for cell in cells) for word in words)
+    return held >= _LEAST_HELD * len(words)
+
+
+def _words_of(lines: Iterable[RowLine]) -> set[str]:
+    return {word for line in lines for word in line.text.split()}
 
 
 def _tick(box: Rect, mark: Control) -> Piece:
@@ -102,6 +103,9 @@ class Pager:
         self._band = (float("-inf"), float("inf"))
         """Between these heights things scroll."""
         self._offset = self._per_notch = 0.0
+        self._is_restless = False
+        self._top = float("-inf")
+        """What stands above the header is no part of the table."""
         self._unmeasured = 0
         """Notches from the top, for as long as it is not known how far one goes."""
 
@@ -115,7 +119,8 @@ class Pager:
 
     def read(self, request: TableRequest, deadline: Deadline) -> Grid:
         """All the rows. The area is left where it was, as nearly as the wheel can."""
-        grid, start = Grid(), self._still_page([])
+        grid = Grid()
+        first = start = self._still_page([])
         try:
             narrow = self._strips.survey(start, deadline)
             start = self._page() if self._strips.are_several else start
@@ -123,6 +128,8 @@ class Pager:
         finally:
             self._return_to(start)
             self._strips.go_home()
+        if not grid.cut and (self._is_restless or self._lacks(first)):
+            grid.cut = "the rows changed while they were read"
         if any(control.drawn for control in self.controls):
             self._header, self._body = stitching.without_empty_margins(self._header, self._body)
         self._body = stitching.with_blank_lines(self._body)
@@ -161,6 +168,11 @@ class Pager:
         middle = Point(across.start - self._strips.show(across), round(line.y - self._offset))
         return Rect(middle.x, middle.y - line.height // 2, len(across), line.height)
 
+    def _lacks(self, page: list[RowLine]) -> bool:
+        """Whether most of what showed there is missing from the rows that were read."""
+        seen = _words_of(line for line in self._scrolling(page) if line.y >= self._top)
+        return 2 * len(seen - _words_of([*self._header, *self._body])) > len(seen)
+
     def _page(self) -> list[RowLine]:
         return self._strips.page()
 
@@ -174,7 +186,8 @@ class Pager:
             before, self.controls = lines, self._look()
             lines = stitching.lines_of(pieces_in(wheel.area, wheel.window.id, self.controls))
             if lines == before:
-                break
+                return lines
+        self._is_restless = True
         return lines or []
 
     def _still_page(self, last: list[RowLine]) -> list[RowLine]:
@@ -192,7 +205,7 @@ class Pager:
 
     def _to_top(self, page: list[RowLine], deadline: Deadline) -> list[RowLine]:
         burst = _FIRST_BURST
-        while not deadline.expired:
+        while not (deadline.expired or self._is_restless):
             before, page = page, self._turned(-burst, page)
             # Rows that are all alike look unmoved after a short way.
             is_telling = burst > _FIRST_BURST or len({line.text for line in page[2:-2]}) != 1
@@ -217,6 +230,7 @@ class Pager:
         first = heads[0] if heads else 0
         count = next((n for n, at in enumerate(heads) if at != first + n), len(heads))
         self._header, self._body = page[first : first + count], page[first + count :]
+        self._top = page[first].y if heads else self._top
         notches, in_doubt, sure = 1, False, 0
         while len(self._body) <= request.max_rows + 2:
             # The last line may be cut in half, and a page in doubt may have doubled some.
@@ -235,7 +249,13 @@ class Pager:
                 self._find_band(before, page)
                 sure = len(self._body) - 1
             due = self._offset + notches * self._per_notch
-            if not (fits := self._fits(page, notches * self._per_notch)):
+            fits = self._fits(page, notches * self._per_notch)
+            if not in_doubt and stitching.proven(fits) is None and self._runs_out(before, page):
+                self._offset = due
+                if not self._last_filled(page):
+                    return ""
+                continue
+            if not fits:
                 # It may not have been drawn yet. GTK 4 also jumps as it makes its next rows.
                 page = self._still_page(page)
                 # A browser's tree may have lacked some rows of the page before, and has them now.
@@ -265,6 +285,16 @@ class Pager:
                 line for line in moved_lines if line.y > last.y and not last.is_at(line.y)
             ]
         return ""
+
+    def _last_filled(self, page: list[RowLine]) -> RowLine | None:
+        return next((line for line in reversed(self._scrolling(page)) if line.text), None)
+
+    def _runs_out(self, before: list[RowLine], page: list[RowLine]) -> bool:
+        """Whether the last row has moved up over blank paper. A sheet scrolls on without end."""
+        was, now = self._last_filled(before), self._last_filled(page)
+        if was is None or self._wheel.area.bottom - was.y < _BLANK_LINES * was.height:
+            return False
+        return now is None or (now.text == was.text and now.y < was.y)
 
     def _could_move_unseen(self, page: list[RowLine], notches: int) -> bool:
         """Whether rows that repeat fill the area, so that it would look the same further on."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
-from statistics import median
+from statistics import median, median_low
 from typing import NamedTuple
 
 from polysight.model.geometry import Rect
@@ -85,20 +85,6 @@ def on_their_lines(cells: Sequence[Piece], words: Collection[Piece]) -> list[Pie
     return placed
 
 
-def before_their_cells(cells: Sequence[Piece], words: Collection[Piece]) -> list[Piece]:
-    """The words of a first column that has no rule on its left, and so no cells."""
-    if not cells:
-        return []
-    grid = Rect.around([cell.box for cell in cells])
-    reach = max(cell.box.width for cell in cells)
-    margin = Rect(grid.x - reach, grid.y, reach, grid.height)
-    found = [word for word in words if margin.holds(word.box.center)]
-    filled = lines_of(word for word in words if grid.holds(word.box.center))
-    lines = lines_of(found)
-    is_level = all(any(row.is_at(line.y) for row in filled) for line in lines)
-    return found if is_level and len(lines) > len(filled) / 2 else []
-
-
 def _level_with(cell: Piece, boxes: Sequence[Rect]) -> Piece:
     around = Rect.around(boxes)
     return cell._replace(box=cell.box._replace(y=around.y, height=around.height))
@@ -142,9 +128,7 @@ def fits(known: Sequence[RowLine], page: Sequence[RowLine], least: float, most: 
     ]
     offered = sorted(old.y - new.y for new in page for old in near if old.text == new.text)
     scores: dict[Fit, float] = {}
-    for shift in offered:
-        if not least <= shift <= most or (scores and shift - next(reversed(scores)).shift <= 3):
-            continue
+    for shift in _distinct([shift for shift in offered if least <= shift <= most]):
         shared = [new for new in page if near[0].y - 3 <= new.y + shift <= near[-1].y + 3]
         agree = [new if any(_is_same(old, new, shift) for old in near) else None for new in shared]
         changes = sum(bool(a and b and a.text != b.text) for a, b in pairwise(agree))
@@ -158,6 +142,16 @@ def fits(known: Sequence[RowLine], page: Sequence[RowLine], least: float, most: 
         for fit, score in scores.items()
         if score == best or (score >= _LEAST_AGREEMENT and fit.proof >= _AMPLE_PROOF)
     ]
+
+
+def _distinct(shifts: Sequence[float]) -> list[float]:
+    """The middle one of each group. Lines that were read from pixels are a little out of place."""
+    groups: list[list[float]] = []
+    for shift in shifts:
+        if not groups or shift - groups[-1][-1] > 3 or shift - groups[-1][0] > 8:
+            groups.append([])
+        groups[-1].append(shift)
+    return list(map(median_low, groups))
 
 
 def proven(found: Sequence[Fit]) -> float | None:

@@ -30,7 +30,7 @@ class Strips:
         self._wheel, self._look = wheel, look
         self._stops = [_Stop(0, 0)]
         self._at = 0
-        """Notches from the left end."""
+        """Notches from the left end, or more."""
         self._home = 0
         self._edge = wheel.area.x
         """Columns to the left of this stay put."""
@@ -45,8 +45,11 @@ class Strips:
         while not deadline.expired and (now := self._turned(-burst, page)):
             page, burst = now, min(4 * burst, _LARGEST_BURST)
         passed, notches = [(self._stops[0], page)], 1
-        while (now := self._turned(notches, page)) is not None:
-            self._at += notches
+        while True:
+            now = self._turned(notches, page)
+            self._at += notches  # Blank columns look the same wherever they stand.
+            if now is None:
+                break
             # A sheet goes on beyond its last column.
             if all(likes and piece.box.x <= self._edge + 3 for piece, likes in _pairs(page, now)):
                 self._go(self._at - notches)

@@ -9,7 +9,13 @@ from statistics import fmean, median
 from polysight.fusion.spatial import in_lines, share_inside
 from polysight.model.detections import WEAK, PixelRole
 from polysight.model.geometry import Rect
-from polysight.sources.pixels.detector.ink import rules_in, rules_reach
+from polysight.sources.pixels.detector.ink import (
+    last_ruled,
+    level_rules_in,
+    paper_of,
+    ruled_extent,
+    rules_in,
+)
 from polysight.sources.pixels.detector.shapes import Shape
 from polysight.sources.pixels.detector.splitting import columns_of
 from polysight.sources.pixels.imaging.patches import Image
@@ -30,14 +36,18 @@ def with_grids(shapes: list[Shape], ink: list[Rect], gray: Image) -> list[Shape]
     def is_free(shape: Shape) -> bool:
         return not any(share_inside(shape.box, table) > 0.5 for table in tables)
 
-    for bar in _bars(headers):
-        if all(map(is_free, bar)) and (table := list(_table_under(bar, rows, ink, gray))):
+    def add(table: list[Shape]) -> None:
+        # From a sheet's row numbers, the rules lead into the same cells again.
+        if table and is_free(table[0]):
             tables.append(table[0].box)
-            made += table
+            made.extend(table)
+
+    for bar in _bars(headers):
+        if all(map(is_free, bar)):
+            add(list(_table_under(bar, rows, ink, gray)))
     for stack in _stacks([row for row in rows if is_free(row) and row.confidence >= WEAK]):
         if table := list(_table_without_header(stack, ink, gray)):
-            tables.append(table[0].box)
-            made += table
+            add(table)
         elif len(stack) > 1:
             box = Rect.around(row.box for row in stack)
             made.append(Shape(PixelRole.FRAME, box, ("List",), _sureness(stack)))
@@ -87,17 +97,24 @@ def _table_under(
     if not titles or not bands:
         return
     sureness = max(header.confidence for header in bar)
-    if (end := rules_reach(gray, Rect.around(bands), 0.8 * len(bands))) > head.right + _NARROWEST:
-        # The last headers were missed, or seen only in part.
-        last = bar[-1]._replace(box=Rect.from_edges(*bar[-1].box[:2], end, bar[-1].box.bottom))
-        yield from _table_under([*bar[:-1], last], rows, all_ink, gray)
+    ruled = ruled_extent(gray, Rect.around(bands), len(bands))
+    if ruled.width > head.width + _NARROWEST:
+        # The first or the last headers were missed, or seen only in part.
+        bar = [*bar]
+        bar[0] = bar[0]._replace(box=Rect.around((bar[0].box, bar[0].box._replace(x=ruled.x))))
+        bar[-1] = bar[-1]._replace(box=bar[-1].box._replace(width=ruled.right - bar[-1].box.x))
+        yield from _table_under(bar, rows, all_ink, gray)
         return
+    bands = _as_ruled(bands, ruled.bottom, gray)
     rules = rules_in(gray, Rect.around((head, *bands)))
     edges = _edges(head.x, rules, head.right)
     # What lies on a rule is a bit of the header's own border.
     worded = [title for title in titles if not any(title.x <= x <= title.right for x in rules)]
     if len(edges) > max(_RULED_COLUMNS, len(worded)):
-        yield from _table(edges, _as_ruled(bands, gray), sureness, head)
+        if _are_letters(worded) and _is_shaded(edges, bands, gray):
+            yield from _table(*_cells_of_sheet(edges, bands, gray), sureness)
+        else:
+            yield from _table(edges, bands, sureness, head)
         return
     body = [box for box in ink if head.bottom < box.center.y < bands[-1].bottom]
     seen = [x for header in bar for x in (header.box.x, header.box.right)]
@@ -116,7 +133,7 @@ def _table_under(
         if header.box.right < titles[0].x and not any(head.x + 4 < x < titles[0].x for x in rules)
     ]
     if len(edges := _edges(head.x, [*rules, *splits], head.right)) > 2:
-        yield from _table(edges, _as_ruled(bands, gray), sureness, head)
+        yield from _table(edges, bands, sureness, head)
 
 
 def _edges(start: int, cuts: list[int], end: int, least: int = _NARROWEST) -> list[int]:
@@ -127,10 +144,34 @@ def _edges(start: int, cuts: list[int], end: int, least: int = _NARROWEST) -> li
     return [*edges, end]
 
 
-def _as_ruled(bands: list[Rect], gray: Image) -> list[Rect]:
+def _are_letters(titles: list[Rect]) -> bool:
+    return len(titles) > _RULED_COLUMNS and median(t.width / t.height for t in titles) < 2
+
+
+def _is_shaded(edges: list[int], bands: list[Rect], gray: Image) -> bool:
+    """Whether the first column is narrow, and has another paper than the rest."""
+    top, bottom = bands[0].y, bands[-1].bottom
+    first = Rect.from_edges(edges[0], top, edges[1], bottom)
+    rest = Rect.from_edges(edges[1], top, edges[-1], bottom)
+    return first.width < 4 * bands[0].height and paper_of(gray, first) != paper_of(gray, rest)
+
+
+def _cells_of_sheet(
+    edges: list[int], bands: list[Rect], gray: Image
+) -> tuple[list[int], list[Rect]]:
+    """Without its letters, its row numbers, and scroll bars that were taken for a part of it."""
+    cells = Rect.from_edges(edges[1], bands[0].y, edges[-1], bands[-1].bottom)
+    right, bottom = last_ruled(gray, cells)
+    edges = _edges(edges[1], edges[2:-1], right)
+    return edges, [band for band in bands if band.center.y < bottom] or bands
+
+
+def _as_ruled(bands: list[Rect], end: int, gray: Image) -> list[Rect]:
     """Where lines are drawn between most rows, they are surer than what the network saw."""
-    x, y, width, height = whole = Rect.around(bands)
-    cuts = _edges(y, rules_in(gray.T, Rect(y, x, height, width)), whole.bottom, _LOWEST)
+    x, y, width, _ = Rect.around(bands)
+    lines = level_rules_in(gray, Rect.from_edges(x, max(y - _LOWEST, 0), x + width, end))
+    # A header that was seen too tall would leave too little of the first row.
+    cuts = _edges(max((line for line in lines if line <= y), default=y), lines, end, _LOWEST)
     if len(cuts) - 1 < max(0.8 * len(bands), _FEWEST_ROWS_WITHOUT_HEADER):
         return bands
     return [Rect(x, top, width, bottom - top) for top, bottom in pairwise(cuts)]
@@ -195,7 +236,7 @@ def _split(one: Rect, other: Rect, seen: list[int], body: list[Rect]) -> int:
 def _table_without_header(stack: list[Shape], ink: list[Rect], gray: Image) -> Iterator[Shape]:
     if len(stack) < _FEWEST_ROWS_WITHOUT_HEADER:
         return
-    whole = Rect.around(row.box for row in stack)
+    whole = ruled_extent(gray, Rect.around(row.box for row in stack), len(stack))
     edges = _edges(whole.x, rules_in(gray, whole), whole.right)
     if len(edges) <= _RULED_COLUMNS:
         ink = [box for box in ink if whole.holds(box.center)]
@@ -205,7 +246,8 @@ def _table_without_header(stack: list[Shape], ink: list[Rect], gray: Image) -> I
             return
         splits = ((one.right + other.x) // 2 for one, other in pairwise(columns))
         edges = [whole.x, *splits, whole.right]
-    yield from _table(edges, _as_ruled([row.box for row in stack], gray), _sureness(stack))
+    bands = _as_ruled([row.box for row in stack], whole.bottom, gray)
+    yield from _table(edges, bands, _sureness(stack))
 
 
 def _table(

@@ -28,12 +28,17 @@ def erase_caret(pixels: Image) -> bool:
     like = np.abs(column - tone) <= _EVEN
     if not like[: len(head)].all() or column[-2:].max(axis=0).min() < tone - _EVEN:
         return False
-    # An I above its mnemonic's underline reaches as far, but is broken just under the baseline.
-    is_bare = pixels[:, max(start - 1, 0) : end + 1].max(axis=1) <= 2 * FAINT
-    if tone > 2 * FAINT and is_bare[-3:-1].any() and not is_bare[: height * 2 // 3].any():
-        return False
     rest = pixels.copy()
     rest[:, start:end] = _uncovered(pixels, start, end, tone)
+    near = slice(max(start - 1, 0), end + 1)
+    is_bare = pixels[:, near].max(axis=1) <= 2 * FAINT
+    if tone > 2 * FAINT and is_bare[-3:-1].any() and not is_bare[: height * 2 // 3].any():
+        # An I above its mnemonic's underline reaches as far, but is broken at the baseline.
+        # The side of a sheet's cursor is broken below that, by its handle.
+        broken, letter = int(is_bare.argmax()), rest[:, : height * 2 // 3].max(axis=1) > FAINT
+        if start or letter[broken - 1] or not letter[broken - 2]:
+            return False
+        rest[broken:, near] = 0
     inked = rest > FAINT
     weight = inked.sum(axis=1)
     if np.count_nonzero(weight) < 0.35 * height or weight[-2:].max() >= 0.4 * weight.max():

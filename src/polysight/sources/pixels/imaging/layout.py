@@ -49,6 +49,7 @@ def lay_out(gray: Image, covers: Sequence[Rect] = ()) -> InkLayout:
         box
         for box in blobs.boxes
         if not (walls[box.y, box.x] and _within(box, taken)) and not _is_scrap(box, walls, outlines)
+        if not _is_stub(box, gray, walls)
     ]
     arrows = [box for box in loose if is_arrow(gray, box) and _stands_apart(box, edges)]
     loose = [box for box in loose if box not in arrows]
@@ -97,6 +98,14 @@ def _is_scrap(box: Rect, walls: Image, outlines: list[Outline]) -> bool:
     return box.height > 24 and any(
         2 * inside.area > box.area and reach.encloses(inside) for _, inside, _ in outlines
     )
+
+
+def _is_stub(box: Rect, gray: Image, walls: Image) -> bool:
+    """The end of a rule that runs out of a box. A dash has paper on both sides."""
+    if box.height > 2 or not part(walls, box.grown(2)).any():
+        return False
+    ends = (part(gray, Rect(x, box.y, 6, 1)) for x in (box.x - 3, box.right - 3))
+    return any(end.size == 6 and np.ptp(end) <= _FRAME_CONTRAST for end in ends)
 
 
 def _is_a_side(box: Rect, outlines: list[Outline]) -> bool:

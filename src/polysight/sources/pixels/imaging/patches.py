@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from polysight.model.frames import Frame
 from polysight.model.geometry import Rect
 from polysight.model.reading import View
+from polysight.sources.pixels.imaging.squiggles import erase_squiggles
 
 Image: TypeAlias = NDArray[Any]
 
@@ -59,6 +60,7 @@ class Patch:
         if frame is None or not frame.pixels.size:
             return None
         gray = cv2.cvtColor(frame.pixels, cv2.COLOR_RGB2GRAY)
+        erase_squiggles(frame.pixels, gray)
         covers = [frame.to_pixels(c) for c in map(frame.bounds.intersection, view.covers) if c]
         for cover in covers:
             part(gray, cover)[:] = 0
