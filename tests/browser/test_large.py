@@ -5,7 +5,9 @@ import pytest
 from polysight import AmbiguousSelectorError, Desktop, IncompleteReadingError
 from polysight.engine.resolve import reading
 from polysight.sources.dom import DomReader
+from support import eventually
 
+PIXEL = "data:image/svg+xml,<svg xmlns=%22http://www.w3.org/2000/svg%22/>"
 BUTTON = '<button onclick="record({{ pressed: {0} }})">{1}</button>'
 
 
@@ -25,6 +27,24 @@ def test_twins_and_a_last_button_on_a_page_of_20_000_nodes(site, monkeypatch):
         browser.locator("role:Button && name:Finish").click()
         site.wait(pressed=3)
     assert [entry["pressed"] for entry in site.record if "pressed" in entry] == [3]
+
+
+def test_the_tree_of_a_vast_page_is_read_where_it_could_matter(site):
+    lines = "".join(f"<p><b>Line</b> {number}</p>" for number in range(1500))
+    area = '<map name=m><area alt="Go" href="#" shape=default></map>'
+    picture = f'<img usemap="#m" width=90 height=90 src="{PIXEL}">{area}'
+    top = '<a href="#" onclick="record({ went: ++n })">Go</a><script>n = 0</script>'
+    with Desktop.virtual((900, 700), timeout=60) as desktop:
+        browser = desktop.launch_browser(site.add(f"{top}<div id=more></div>{lines}"))
+        link = browser.get_by_role("link", name="Go")
+        link.wait()
+        assert link._control(None).in_tree is None
+        assert link.click(route="accessibility").route == "accessibility"
+        site.wait(went=1)
+        browser.evaluate(f"more.innerHTML = {picture!r}")
+        eventually(lambda: browser.locator("role:Hyperlink", "u").count() == 2)
+        with pytest.raises(AmbiguousSelectorError):
+            link.click(timeout=0)
 
 
 def test_a_page_past_the_limit_is_still_searched_by_name(site, monkeypatch):

@@ -59,6 +59,8 @@ class Scene:
     A page may leave out what is out of view and lacks it. Drawn lines that are too long to be
     all of it may go in `Coverage.passed_over`.
     """
+    without_pages: bool = False
+    """A hint for speed: a tree may leave out what is inside a browser's page."""
     first_will_do: bool = False
     """With `only_name`: those lines are read too, but only until one holds it."""
     sought: Sequence[str] = ()
@@ -168,6 +170,9 @@ class PageDriver(Driver, Protocol):
 
     def shows(self, window: WindowInfo) -> bool:
         """Whether `window` belongs to a browser that is connected right now."""
+
+    def needs_no_tree(self, window: WindowInfo) -> bool:
+        """Whether its page, as last read, was vast and showed nothing that only a tree sees."""
 
     def cover_at(
         self, detection: Detection, point: Point, deadline: Deadline, pressing: bool = False

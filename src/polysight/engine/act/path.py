@@ -19,7 +19,8 @@ from polysight.engine.steps import ActionResult, Route, Step, announced
 def perform(action: ActionSpec, query: Query, options: Options) -> ActionResult:
     """Try until the timeout, but only as long as certainly nothing has been sent."""
     engine = query.scope.engine
-    search = Search(query, engine.deadline(engine.seconds(options.timeout)))
+    deadline = engine.deadline(engine.seconds(options.timeout))
+    search = Search(query, deadline, needs_tree=options.route == "accessibility")
     step, history = _step_for(action, query, options), History()
 
     def try_once() -> ActionResult:

@@ -37,6 +37,8 @@ class Look:
     offscreen_only: bool = False
     keep: Callable[[Detection], bool] | None = None
     only_name: str = ""
+    page_may_suffice: bool = False
+    """A miss will be followed by a whole look, so the tree may leave a vast page to the DOM."""
     first_will_do: bool = False
     roles: frozenset[str] | None = None
     sought: Sequence[str] = ()
@@ -81,6 +83,8 @@ class _Observation:
         if len(self.named) > 1:
             # What another source sees, merged with part of a tree, would pass for a control.
             self.look = replace(look, keep=None)
+        is_free = look.page_may_suffice and look.sources is None and not look.also
+        self.without_pages = is_free and self._pages_need_no_tree()
 
     def take(self) -> Snapshot:
         taken = self.engine.clock.now()
@@ -92,6 +96,9 @@ class _Observation:
         _start(job for job in jobs if job not in here)
         for job in here:
             job.run()
+        if self.without_pages and not self._pages_sufficed():
+            self.without_pages = False
+            self.jobs |= {job.source: self._job(job.source).run() for job in here}
         if self.look.sources is None:
             self._read_where_blind(WHERE_BLIND - self.named)
         return self._merge(taken)
@@ -111,6 +118,7 @@ class _Observation:
             progress=look.progress,
             keep=look.keep,
             only_name=look.only_name,
+            without_pages=self.without_pages,
             first_will_do=look.first_will_do,
             sought=look.sought,
             css=look.css,
@@ -124,6 +132,20 @@ class _Observation:
         pages = self.engine.readers.pages
         asked = any(source.spec.sees is Sees.PAGES for source in self.named)
         return asked and pages is not None and all(map(pages.shows, self.windows))
+
+    def _pages_need_no_tree(self) -> bool:
+        pages = self.engine.readers.pages
+        return (
+            pages is not None and self._all_paged() and all(map(pages.needs_no_tree, self.windows))
+        )
+
+    def _pages_sufficed(self) -> bool:
+        """The page may have changed since its last reading."""
+        results = [job.result() for s, job in self.jobs.items() if s.spec.sees is Sees.PAGES]
+        return self._pages_need_no_tree() and all(
+            status.count and all(gap.cause == "unlisted" for gap in reading.coverage.gaps)
+            for reading, status in results
+        )
 
     def _pixel_jobs(self, sources: Iterable[Source], regions: dict[int, list[Rect]]) -> list[Job]:
         wanted = [source for source in PIXEL_SOURCES if source in sources]

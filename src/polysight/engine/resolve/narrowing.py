@@ -18,7 +18,8 @@ _SELF_NAMED = frozenset({"Button", "SplitButton", "MenuItem", "TabItem", "Hyperl
 
 
 def to_whole_names(look: Look, selector: Selector) -> Look:
-    return replace(look, keep=_keep_for(selector), only_name=selector.only_name)
+    name = selector.only_name
+    return replace(look, keep=_keep_for(selector), only_name=name, page_may_suffice=bool(name))
 
 
 def to_the_first(look: Look, selector: Selector) -> Look:

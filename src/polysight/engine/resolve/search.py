@@ -44,7 +44,9 @@ LOOKS_IN_A_TRY = 10
 class Search:
     """One call's pursuit of a query, over as many looks as its deadline allows."""
 
-    def __init__(self, query: Query, deadline: Deadline, *, may_raise: bool = True) -> None:
+    def __init__(
+        self, query: Query, deadline: Deadline, *, may_raise: bool = True, needs_tree: bool = False
+    ) -> None:
         self.query, self.deadline = query, deadline
         self.engine = query.scope.engine
         self.snapshot: Snapshot | None = None
@@ -53,6 +55,7 @@ class Search:
         self._selector = selectors.parse(query.selector) if query.selector else None
         self._hidden = bool(self._selector and self._selector.wants_hidden)
         self._may_narrow = not query.is_anchored and not self._hidden
+        self._needs_tree = needs_tree
         self._may_raise = may_raise and not self.engine.quiet
         self._probes = Probes(self.engine, self._selector, deadline)
         self._also = self._sources_named()
@@ -346,6 +349,7 @@ class Search:
         look = self._look(self.query.sources, offscreen)
         if narrow and self._may_narrow and self._selector is not None:
             look = narrow(look, self._selector)
+            look = replace(look, page_may_suffice=False) if self._needs_tree else look
         self.snapshot = self._probes.observe(windows, stack, look, acting)
         return self.query.scope.narrow(self.snapshot.controls)
 

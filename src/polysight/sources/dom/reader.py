@@ -63,6 +63,14 @@ class DomReader:
     def shows(self, window: WindowInfo) -> bool:
         return any(link.connected and window.pid in link.pids for link in self._links)
 
+    def needs_no_tree(self, window: WindowInfo) -> bool:
+        memories = (memory_of(page) for link in self._links for page in list(link.pages.values()))
+        return any(
+            memory.needs_no_tree and memory.placement.seat.window.id == window.id
+            for memory in memories
+            if memory.shown and memory.placement
+        )
+
     def read(self, scene: Scene) -> Reading:
         links = [link for link in self._links if link.connected]
         if not links:

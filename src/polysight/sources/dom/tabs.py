@@ -17,7 +17,7 @@ from polysight.sources.dom.capture import Capture
 from polysight.sources.dom.devtools.link import Link
 from polysight.sources.dom.devtools.page import DialogOpenError, Page
 from polysight.sources.dom.devtools.protocol import DevToolsError, ask
-from polysight.sources.dom.listing import Handle, Listing
+from polysight.sources.dom.listing import Handle, Listed, Listing
 from polysight.sources.dom.modals import obscure_behind_modals
 from polysight.sources.dom.nodes import Document, Node
 from polysight.sources.dom.placement import (
@@ -36,6 +36,8 @@ _ANSWER_TIME = 2.0
 _MOST_FAILED_PROBES = 3
 _BACKGROUND_ANSWER_TIME = 0.05
 _LOADING_ANSWER_TIME = 0.7
+_VAST = 5000
+"""From so many nodes on, a question to the tree can hold the whole browser up."""
 
 
 @dataclass(slots=True)
@@ -47,6 +49,7 @@ class Memory:
     failed_probes: int = 0
     """While it is not 0, the place of the page is an estimate."""
     detections: list[Detection] = field(default_factory=list)
+    needs_no_tree: bool = False
     secrets: dict[Hashable, bool] = field(default_factory=dict)
     """True for each mark of a field that hid its text, and false for a plain field beside one."""
     probing: asyncio.Lock = field(default_factory=asyncio.Lock)
@@ -188,8 +191,17 @@ def read_tab(
             if State.FOCUSED in item.detection.states:
                 item.detection.states -= {State.FOCUSED}
     if request.only is None:
-        memory_of(page).detections = [item.detection for item in listing.items]
+        memory = memory_of(page)
+        memory.detections = [item.detection for item in listing.items]
+        is_vast = len(document.nodes) > _VAST
+        memory.needs_no_tree = is_vast and not any(map(_has_unlisted_parts, listing.items))
     return listing
+
+
+def _has_unlisted_parts(item: Listed) -> bool:
+    if item.detection.role == "iframe":
+        return State.OPAQUE in item.detection.states
+    return item.detection.role == "video" or "usemap" in item.node.attributes
 
 
 def _recall_secrets(document: Document, known: dict[Hashable, bool]) -> None:

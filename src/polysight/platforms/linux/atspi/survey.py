@@ -92,7 +92,7 @@ class Survey:
             f"the page in {quote(found.window.title, 60)} has no tree, or not yet ({_TREE_SWITCH})"
             for found in reading.detections
             if found.kind == "Document" and State.OPAQUE in found.states
-            if found.attributes.get("toolkit") == "chromium"
+            if found.attributes.get("toolkit") == "chromium" and not self._scene.without_pages
         ]
         reading.note = "; ".join(dict.fromkeys(filter(None, notes)))
         return reading

@@ -202,7 +202,8 @@ class Walker:
             # GTK 4 keeps a scroll bar's value in a child.
             return node.kind != "ScrollBar" or not self._quirks.class_names
         if self._quirks.web:
-            return node.role == Role.STATIC
+            is_page = node.role == Role.DOCUMENT_WEB
+            return node.role == Role.STATIC or (is_page and self._scene.without_pages)
         if self._quirks.parents_clip:
             return node.kind in ("Text", "RadioButton") or node.cell is not None
         return False
