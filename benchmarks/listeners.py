@@ -62,11 +62,11 @@ def main():
             }
             for action, contestants in actions.items():
                 # Each is far enough from the last not to be a double click.
-                timings = race(contestants, rounds=11, before=lambda: time.sleep(0.45))
+                timings = race(contestants, rounds=23, before=lambda: time.sleep(0.45))
                 for way in ("with a trace", "MCP"):
                     pair = {name: timings[name] for name in (way, "plain")}
                     report(f"A default {action} in GTK 3", pair, ours=way, at_most=1.3)
-        assert log.read_text().count("Key 77") == 36
+        assert log.read_text().count("Key 77") == 72
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Turning captures into PNG files on a thread of their own, so that no action waits for it."""
+"""Encoding pictures and snapshots on a thread of their own, so that no action waits for it."""
 
 from __future__ import annotations
 
@@ -32,12 +32,21 @@ class Darkroom:
         name = f"pictures/{digest.hexdigest(10)}.png"
         if name not in self._names:
             self._names.add(name)
-            self._room.acquire()
-            self.then(lambda: self._encode(name, frame, area))
+            self.store(name, lambda: _png(frame, area))
         return name
 
+    def store(self, name: str, encode: Callable[[], bytes]) -> None:
+        def work() -> None:
+            try:
+                self._store(name, encode())
+            finally:
+                self._room.release()
+
+        self._room.acquire()
+        self.then(work)
+
     def then(self, work: Callable[[], None]) -> None:
-        """Do `work` once the pictures so far are stored."""
+        """Do `work` once all so far is stored."""
         try:
             self._thread.submit(work)
         except RuntimeError:  # The interpreter is shutting down, and the thread with it.
@@ -46,9 +55,6 @@ class Darkroom:
     def close(self) -> None:
         self._thread.shutdown()
 
-    def _encode(self, name: str, frame: Frame, area: Rect) -> None:
-        try:
-            image = pictures.to_image(pictures.on_black(frame, area))
-            self._store(name, pictures.save(image, None))
-        finally:
-            self._room.release()
+
+def _png(frame: Frame, area: Rect) -> bytes:
+    return pictures.save(pictures.to_image(pictures.on_black(frame, area)), None)

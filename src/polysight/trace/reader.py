@@ -168,14 +168,16 @@ def _step(number: int, data: Mapping[str, Any], stored: Container[str]) -> Trace
             {field: str(data[key].get(field) or "") for field in fields} if data.get(key) else None
         )
 
+    # A run that was killed may not have come to storing its last pictures and snapshots.
+    snapshot = data.get("snapshot") if data.get("snapshot") in stored else None
+
     def picture(key: str) -> TracedPicture | None:
-        # A run that was killed may not have come to storing its last pictures.
         if not data.get(key) or data[key]["file"] not in stored:
             return None
         return TracedPicture(str(data[key]["file"]), rect(data[key]["bounds"]))
 
     def place(key: str) -> int | None:
-        return None if data.get(key) is None else int(data[key])
+        return None if snapshot is None or data.get(key) is None else int(data[key])
 
     return TracedStep(
         number=number,
@@ -189,7 +191,7 @@ def _step(number: int, data: Mapping[str, Any], stored: Container[str]) -> Trace
         duration=_number(data["duration"]) if "duration" in data else None,
         result=texts("result", "route", "ref", "outcome", "note", "dialog"),
         error=texts("error", "type", "message"),
-        snapshot=str(data["snapshot"]) if data.get("snapshot") else None,
+        snapshot=snapshot,
         control=place("control"),
         destination=place("destination"),
         before=picture("before"),

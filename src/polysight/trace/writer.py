@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import os
 import re
@@ -59,13 +58,12 @@ class TraceWriter:
         """A `brief` trace costs next to nothing: only a step that fails keeps what was seen."""
         self._engine, self._brief = engine, brief
         self._involved = Involved(engine)
-        self._darkroom = Darkroom(self._add_picture)
+        self._darkroom = Darkroom(self._add_late)
         self._blanked: list[Rect] = []
         self._lock = threading.RLock()
         self._running: dict[Step, _Running] = {}
         self._count = 0
         self._secrets: list[str] = []
-        self._stored: set[str] = set()
         try:
             self.path = Path(path)
             self.path.parent.mkdir(parents=True, exist_ok=True)
@@ -113,6 +111,7 @@ class TraceWriter:
         seen_last = running.before is None or (step.error is not None and step.control is None)
         before = self._picture(after if seen_last else running.before)
         shown = {"before": before, "after": before if seen_last else self._picture(after)}
+        snapshot = f"snapshots/{running.number}.json" if seen and self._has_room() else None
         with self._writing():
             self._add(
                 f"steps/{running.number}/ended.json",
@@ -123,10 +122,12 @@ class TraceWriter:
                     "error": step.error and self._error(step.error, step),
                     "control": _place(seen, step.control),
                     "destination": _place(seen, step.destination),
-                    "snapshot": self._store_snapshot(seen),
+                    "snapshot": snapshot,
                     **shown,
                 },
             )
+        if seen and snapshot:
+            self._darkroom.store(snapshot, lambda: _compact(encode(seen, self._scrub)).encode())
 
     def close(self) -> None:
         self._darkroom.close()
@@ -237,16 +238,6 @@ class TraceWriter:
         has_own_text = control.role == "Edit" or not control.children
         return has_own_text and control.visible and self._scrub(shown) != shown
 
-    def _store_snapshot(self, sighting: Sighting | None) -> str | None:
-        if sighting is None or not self._has_room():
-            return None
-        content = _compact(encode(sighting, self._scrub)).encode()
-        name = f"snapshots/{_digest(content)}.json"
-        if name not in self._stored:
-            self._stored.add(name)
-            self._add(name, content)
-        return name
-
     def _photograph(self, step: Step) -> _Photograph | None:
         if self._brief and step.error is None:
             return None
@@ -261,9 +252,9 @@ class TraceWriter:
             return None
         return {"file": self._darkroom.develop(*taken, self._blanked), "bounds": taken.desktop}
 
-    def _add_picture(self, name: str, png: bytes) -> None:
+    def _add_late(self, name: str, content: bytes) -> None:
         with self._writing():
-            self._add(name, png)
+            self._add(name, content)
 
     def _has_room(self) -> bool:
         """Near the size that a reader accepts, steps are kept without pictures and snapshots."""
@@ -293,7 +284,3 @@ def _place(seen: Sighting | None, control: Control | None) -> int | None:
 
 def _is_open_field(control: Control | None) -> bool:
     return control is not None and control.role_known and State.PASSWORD not in control.states
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha1(content, usedforsecurity=False).hexdigest()[:20]
