@@ -5,12 +5,14 @@ import sys
 import sysconfig
 from pathlib import Path
 
+import pytest
 from PIL import Image
 
 from support import ROOT
 from support.command_line import HEADLESS, run
 
 
+@pytest.mark.tasks
 def test_the_editor_demo_runs_from_a_wheel_outside_the_checkout(tmp_path):
     run(
         "wheel",

@@ -6,6 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import pytest
 from PIL import Image
 
 from support import eventually
@@ -24,6 +25,7 @@ def test_the_skill_is_installed_in_its_format_and_replaces_no_edits(tmp_path):
     assert "--force" in run("skill", cwd=tmp_path, code=2).stderr and file.read_text() == "mine"
 
 
+@pytest.mark.tasks
 def test_its_examples_run(tmp_path):
     blocks = re.findall(r"```console\n(.*?)```", run("skill", "--print").stdout, re.DOTALL)
     examples = [part.splitlines() for part in re.split(r"(?m)^\$ ", "".join(blocks))[1:]]

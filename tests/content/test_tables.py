@@ -155,6 +155,44 @@ def test_a_drawn_sheet_is_read_from_its_first_cell_to_its_last(screen, tmp_path,
     assert (table.columns, table.rows, table.complete) == (COLUMNS, rows, True)
 
 
+LOOKS = {
+    "ruled": "td, th { border: 1px solid #bbb } th { background: #eee; position: sticky; top: 0 }",
+    "striped": "tr:nth-child(even) { background: #f2f2f2 } th { background: #048; color: white }",
+    "lined": "td, th { border-bottom: 1px solid #ddd } table { width: 100% }",
+}
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("look", LOOKS)
+def test_a_drawn_table_keeps_its_columns_once_its_header_is_out_of_view(screen, tmp_path, look):
+    rows = ledger(45, cities=["Paris", "Bonn", "Oslo", "", "New York"])
+    body = "".join("<tr><td>" + "<td>".join(row) for row in rows)
+    (page := tmp_path / "orders.html").write_text(
+        "<style>body { font: 14px Liberation Sans } table { border-collapse: collapse }"
+        f"td, th {{ padding: 4px 14px; text-align: left }} {LOOKS[look]}</style><h2>Orders</h2>"
+        f"<table><thead><tr><th>{'<th>'.join(COLUMNS)}</thead>{body}</table><p>Showing all</p>"
+    )
+    with screen.launch_browser(page) as browser:
+        browser.locator("text:K2000", "o").first().wait()
+        table = browser.table(sources="op")
+    assert (table.columns, table.rows, table.complete) == (COLUMNS, rows, True)
+
+
+@pytest.mark.heavy
+def test_a_file_manager_s_sort_arrow_and_status_bar_are_no_cells(screen, tmp_path):
+    for number in range(30):
+        (tmp_path / f"report{number:02}.txt").write_text("x" * (100 + number))
+    with screen.launch(["thunar", tmp_path]) as files:
+        files.get_by_text("report01.txt").wait()
+        files.press("Ctrl+2")
+        files.locator("text:Modified", "o").wait()
+        table = files.table(sources="op")
+    assert (table.columns[:2], table.complete) == (["Name", "Size"], True)
+    assert [row[:2] for row in table.rows] == [
+        [f"report{number:02}.txt", f"{100 + number} bytes"] for number in range(30)
+    ]
+
+
 @pytest.mark.heavy
 def test_an_app_that_does_not_answer_is_not_taken_for_an_empty_table(show_ledger):
     app = show_ledger("gtk3", ROWS[:5])

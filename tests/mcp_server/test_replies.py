@@ -62,7 +62,7 @@ def test_an_app_that_is_still_at_work_is_said_to_be(mcp, view):
 @pytest.mark.parametrize("after", [[], [("press_key", {"key": "Tab"})]])
 def test_a_freeze_is_the_error_of_the_step_that_caused_it(mcp, view, after):
     mcp.toolbox.client.engine.timeout = 0
-    reply = mcp.error("execute_sequence", steps=steps(click("Hang", timeout=20), *after))
+    reply = mcp.error("execute_sequence", steps=steps(click("Hang", timeout=10), *after))
     assert reply.startswith("Stopped at step 1") and "AppNotRespondingError" in reply
 
 

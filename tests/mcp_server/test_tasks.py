@@ -17,6 +17,8 @@ from support import ROOT, eventually
 from support.command_line import POLYSIGHT
 from support.mcp_clients import controls_command, http_server, over_http, over_stdio, ref, steps
 
+pytestmark = pytest.mark.tasks
+
 TYPESCRIPT = Path(__file__).with_name("typescript")
 
 

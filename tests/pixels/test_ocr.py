@@ -114,6 +114,17 @@ def test_the_ends_of_a_grid_s_rules_are_no_dashes():
     assert texts(painting) == ["-5", "-"]
 
 
+def test_a_rule_parts_the_words_of_a_table_s_last_row():
+    painting = Painting(240, 110, "white")
+    painting.box(Rect(10, 68, 221, 30), None, "#b0b0b0")
+    for row, number in enumerate(["44", "45"]):
+        painting.box(Rect(10, 10 + 29 * row, 25, 30), "#f0f0f0", "#ababab")
+        painting.box(Rect(34, 10 + 29 * row, 100, 30), None, "#ababab")
+        painting.text(14, 17 + 29 * row, number, size=12)
+        painting.text(37, 17 + 29 * row, "Gus", size=12)
+    assert texts(painting) == ["44", "45", "Gus", "Gus"]
+
+
 def test_an_underlined_link_has_no_underscores():
     painting = Painting(300, 40, "white")
     box = painting.text(10, 24, "privacy policy", 15, "blue", anchor="ls")

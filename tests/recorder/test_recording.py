@@ -69,6 +69,7 @@ def replay(desktop, script, *secrets):
 
 
 @pytest.mark.polysight(size=(2700, 1000))
+@pytest.mark.tasks
 def test_a_task_across_gtk_tk_and_chromium_replays_elsewhere(desktop, tmp_path):
     script = tmp_path / "flow.py"
     forms = {toolkit: start(desktop, tmp_path / "first", toolkit) for toolkit in PASSWORDS}

@@ -47,6 +47,7 @@ def test_only_the_rows_in_view_are_read_and_the_button_after_them_is_reached(sta
     app.expect(("Finish", None), ("Items", name))
 
 
+@pytest.mark.tasks
 def test_real_work_in_libreoffice_calc(shared_desktop, tmp_path):
     book = tmp_path / "costs.fods"
     book.write_text(EMPTY_SHEET)

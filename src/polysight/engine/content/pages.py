@@ -19,7 +19,7 @@ _STRIDE = 0.6
 """Of a page. The rest is seen twice, which shows how far the page really went."""
 _SECOND_LOOKS = 6
 _STILL_SECONDS = 0.4
-_LEAST_HELD = 0.7
+_MOST_LOOSE = 0.3
 _BLANK_LINES = 4
 _FIRST_BURST, _LARGEST_BURST = 10, 2000
 _ALIKE = "so many rows are alike that they could not be counted"
@@ -58,18 +58,17 @@ def pieces_in(area: Rect, window: int, controls: Sequence[Control]) -> list[Piec
     ]
     guessed = [_filled(cell, words, marks) for cell, drawn in cells if drawn]
     known = [cell for cell, drawn in cells if not drawn]
-    if any(not cell.heads for cell, _ in cells) and (known or _hold_most(guessed, words)):
-        return stitching.on_their_lines(guessed, words) + known
+    loose = [w for w in words if not any(cell.box.holds(w.box.center) for cell in guessed)]
+    # Cells that were made out in only a part of the area would lose the rest.
+    is_patchy = not known and len(loose) > _MOST_LOOSE * len(words)
+    if any(not cell.heads for cell, _ in cells) and not is_patchy:
+        rows = [] if known else [range(cell.box.y, cell.box.bottom) for cell in guessed]
+        beside = [word for word in loose if any(word.box.center.y in row for row in rows)]
+        return stitching.on_their_lines(guessed, words) + beside + known
     if words:
         return [*words, *marks]
     labels = (Piece(box, c.text, False) for box, c in inside if c.text and not c.children)
     return list(labels)
-
-
-def _hold_most(cells: Sequence[Piece], words: Sequence[Piece]) -> bool:
-    """Cells that were made out in only a part of the area would lose the rest."""
-    held = sum(any(cell.box.holds(word.box.center) for cell in cells) for word in words)
-    return held >= _LEAST_HELD * len(words)
 
 
 def _words_of(lines: Iterable[RowLine]) -> set[str]:
@@ -132,8 +131,16 @@ class Pager:
             grid.cut = "the rows changed while they were read"
         if any(control.drawn for control in self.controls):
             self._header, self._body = stitching.without_empty_margins(self._header, self._body)
+            self._keep_to_the_header()
         self._body = stitching.with_blank_lines(self._body)
-        self._columns = columns = stitching.columns_of(self._header, self._body)
+        columns = stitching.columns_of(self._header, self._body)
+        if self._header and any(control.drawn for control in self.controls):
+            # Over short words, a sort arrow makes a column with nothing in it.
+            lines = [*self._header, *self._body]
+            columns = [
+                c for c in columns if any(stitching.cells_of(line, [c])[0] for line in lines)
+            ]
+        self._columns = columns
         grid.columns = join_headers([stitching.cells_of(line, columns) for line in self._header])
         grid.tells_headers = any(grid.columns)
         grid.rows = [stitching.cells_of(line, columns) for line in self._body]
@@ -167,6 +174,16 @@ class Pager:
         across = self._columns[column]
         middle = Point(across.start - self._strips.show(across), round(line.y - self._offset))
         return Rect(middle.x, middle.y - line.height // 2, len(across), line.height)
+
+    def _keep_to_the_header(self) -> None:
+        """Once a drawn header has scrolled away, the cells below it are made out far less well."""
+        if not any(piece.heads and piece.words for line in self._header for piece in line.pieces):
+            return
+        first_page = [line for line in self._body if line.y < self._wheel.area.bottom][:3]
+        columns = stitching.columns_of(self._header, first_page)
+        self._body = stitching.without_caption(
+            [stitching.cut_to(columns, row) for row in self._body]
+        )
 
     def _lacks(self, page: list[RowLine]) -> bool:
         """Whether most of what showed there is missing from the rows that were read."""

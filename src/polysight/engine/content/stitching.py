@@ -22,6 +22,12 @@ class Piece(NamedTuple):
     text: str
     is_cell: bool = True
     heads: bool = False
+    words: tuple[Piece, ...] = ()
+    """Of a cell whose edges are only a guess."""
+
+    def moved(self, dx: int) -> Piece:
+        words = tuple(word.moved(dx) for word in self.words)
+        return self._replace(box=self.box.moved(dx, 0), words=words)
 
 
 class RowLine(NamedTuple):
@@ -62,7 +68,8 @@ def lines_of(pieces: Iterable[Piece]) -> list[RowLine]:
 def on_their_lines(cells: Sequence[Piece], words: Collection[Piece]) -> list[Piece]:
     """Guessed cells, at the height of their words. Their edges are less sure than that.
 
-    Among rows of one line, one whose every cell has several is taken for as many rows.
+    Among rows of one line, one whose every cell has several, or whose lines are a row's height
+    apart, is taken for as many rows.
     """
     rows = [
         {cell: lines_of(w for w in words if cell.box.holds(w.box.center)) for cell in row.pieces}
@@ -72,14 +79,23 @@ def on_their_lines(cells: Sequence[Piece], words: Collection[Piece]) -> list[Pie
     usual, placed = median([cell.box.height for cell in cells] or [0]), list[Piece]()
     for row, depth in zip(rows, depths, strict=True):
         boxes = [word.box for lines in row.values() for line in lines for word in line.pieces]
-        if depth > 1 and depths.count(1) > len(depths) / 2:
+        middles = [line.y for line in lines_of(Piece(box, "") for box in boxes)]
+        is_parted = any(below - above > usual for above, below in pairwise(middles))
+        if (depth > 1 or is_parted) and depths.count(1) > len(depths) / 2:
             placed += [
-                _level_with(cell, [word.box for word in line.pieces])._replace(text=line.text)
+                _level_with(cell, [word.box for word in line.pieces])._replace(
+                    text=line.text, words=line.pieces
+                )
                 for cell, lines in row.items()
                 for line in lines
             ]
         elif boxes:
-            placed += [_level_with(cell, boxes) for cell in row]
+            placed += [
+                _level_with(cell, boxes)._replace(
+                    words=tuple(w for one in lines for w in one.pieces)
+                )
+                for cell, lines in row.items()
+            ]
         else:
             placed += [cell for cell in row if cell.box.height > usual / 2]
     return placed
@@ -181,6 +197,17 @@ def without_empty_margins(
     return lines[: len(header)], lines[len(header) :]
 
 
+def without_caption(lines: Sequence[RowLine]) -> list[RowLine]:
+    """A lone phrase that follows evenly spaced rows, out of step, is under the table."""
+    *steps, last = [below.y - above.y for above, below in pairwise(lines)] or [0]
+    if len(steps) < 3 or len({piece.box.x for piece in lines[-1].pieces if piece.text}) > 1:
+        return list(lines)
+    pitch = median(steps)
+    is_even = all(abs(step - pitch) <= pitch / 4 for step in steps)
+    is_apart = last > pitch and abs(last - round(last / pitch) * pitch) > pitch / 4
+    return list(lines[:-1] if is_even and is_apart else lines)
+
+
 def with_blank_lines(lines: Sequence[RowLine]) -> list[RowLine]:
     """A row with nothing in it shows only as a gap between evenly spaced ones."""
     steps = [below.y - above.y for above, below in pairwise(lines)]
@@ -209,6 +236,29 @@ def columns_of(header: Sequence[RowLine], body: Sequence[RowLine]) -> list[range
             columns.append(stretch)
             lacking = (not has_values, not has_header)
     return columns
+
+
+def cut_to(columns: Sequence[range], line: RowLine) -> RowLine:
+    """With each guessed cell that spans several of `columns` in its phrases, one to a column."""
+    pieces: list[Piece] = []
+    for piece in line.pieces:
+        own = range(piece.box.x, piece.box.right)
+        spans = piece.words and sum(_overlap(own, column) for column in columns) > 1
+        for phrase in _phrases(piece.words) if spans else [piece]:
+            x = phrase.box.center.x
+            column = min(columns, key=lambda each: max(each.start - x, x - each.stop))
+            box = phrase.box._replace(x=column.start, width=len(column))
+            pieces.append(phrase._replace(box=box, is_cell=True))
+    return line._replace(pieces=tuple(pieces))
+
+
+def _phrases(words: Sequence[Piece]) -> list[Piece]:
+    stretches = _stretches([RowLine(0, 0, tuple(words))])
+    groups = [[word for word in words if word.box.center.x in each] for each in stretches]
+    return [
+        Piece(Rect.around(word.box for word in group), " ".join(word.text for word in group))
+        for group in groups
+    ]
 
 
 def cells_of(line: RowLine, columns: Sequence[range]) -> list[str]:

@@ -195,7 +195,7 @@ def _beyond(
     for line in strip:
         ends = [other.pieces[-1].box for other in known if other.is_at(line.y)]
         for piece in line.pieces:
-            box = piece.box.moved(shift, 0)
-            if box.x >= seam - 2 * _JITTER and all(box.x > end.x + 2 * _JITTER for end in ends):
-                found.append(piece._replace(box=box))
+            x = piece.box.x + shift
+            if x >= seam - 2 * _JITTER and all(x > end.x + 2 * _JITTER for end in ends):
+                found.append(piece.moved(shift))
     return found

@@ -111,10 +111,12 @@ def _table_under(
     # What lies on a rule is a bit of the header's own border.
     worded = [title for title in titles if not any(title.x <= x <= title.right for x in rules)]
     if len(edges) > max(_RULED_COLUMNS, len(worded)):
-        if _are_letters(worded) and _is_shaded(edges, bands, gray):
+        gutter = _shaded_width(edges, bands, gray)
+        if 0 < gutter < 4 and _are_letters(worded):
             yield from _table(*_cells_of_sheet(edges, bands, gray), sureness)
         else:
-            yield from _table(edges, bands, sureness, head)
+            has_numbers = 0 < gutter < 1.6 and all(t.center.x > edges[1] for t in worded)
+            yield from _table(edges[has_numbers:], bands, sureness, head)
         return
     body = [box for box in ink if head.bottom < box.center.y < bands[-1].bottom]
     seen = [x for header in bar for x in (header.box.x, header.box.right)]
@@ -126,6 +128,8 @@ def _table_under(
         for one, other in pairwise(titles)
         if not any(one.right < x < other.x for x in rules)
     ]
+    # A sort arrow passes for a title, but the words under it run on.
+    splits = [x for x in splits if 2 * sum(box.x < x < box.right for box in body) < len(bands)]
     # So do a column without a title, and its neighbour.
     splits += [
         header.box.right
@@ -133,7 +137,14 @@ def _table_under(
         if header.box.right < titles[0].x and not any(head.x + 4 < x < titles[0].x for x in rules)
     ]
     if len(edges := _edges(head.x, [*rules, *splits], head.right)) > 2:
-        yield from _table(edges, bands, sureness, head)
+        yield from _table(edges, _without_status(bands, edges, body), sureness, head)
+
+
+def _without_status(bands: list[Rect], edges: list[int], ink: list[Rect]) -> list[Rect]:
+    """A status bar keeps step with the rows above it, but all its text runs across columns."""
+    phrases = columns_of([box for box in ink if bands[-1].holds(box.center)])
+    crossed = [sum(phrase.x < x < phrase.right for x in edges) for phrase in phrases]
+    return bands[:-1] if len(bands) > 1 and all(crossed) and sum(crossed) > 1 else bands
 
 
 def _edges(start: int, cuts: list[int], end: int, least: int = _NARROWEST) -> list[int]:
@@ -148,12 +159,13 @@ def _are_letters(titles: list[Rect]) -> bool:
     return len(titles) > _RULED_COLUMNS and median(t.width / t.height for t in titles) < 2
 
 
-def _is_shaded(edges: list[int], bands: list[Rect], gray: Image) -> bool:
-    """Whether the first column is narrow, and has another paper than the rest."""
+def _shaded_width(edges: list[int], bands: list[Rect], gray: Image) -> float:
+    """Of the first column, in rows' heights; 0 unless its paper differs, as under row numbers."""
     top, bottom = bands[0].y, bands[-1].bottom
     first = Rect.from_edges(edges[0], top, edges[1], bottom)
     rest = Rect.from_edges(edges[1], top, edges[-1], bottom)
-    return first.width < 4 * bands[0].height and paper_of(gray, first) != paper_of(gray, rest)
+    is_shaded = paper_of(gray, first) != paper_of(gray, rest)
+    return is_shaded * first.width / median(band.height for band in bands)
 
 
 def _cells_of_sheet(

@@ -157,7 +157,9 @@ def _erase_border(outline: Outline, gray: Image, edges: Image, walls: Image) -> 
     if len(hull) > 12:
         # The hull of a curve cuts across the steps of its edge.
         cv2.polylines(border, [hull], True, (255,))
-    for letter in _letters_on(border, area, outline, gray):
+    # A side turns its corners into borders that neighbours have claimed already.
+    drawn = cv2.bitwise_or(area, part(walls, Rect(x, y, width + 1, height + 1)))
+    for letter in _letters_on(border, drawn, outline, gray):
         part(border, letter)[:] = 0
     crossed = cv2.countNonZero(cv2.bitwise_and(area, border))
     faint = crossed < 0.9 * (width + height)
