@@ -156,6 +156,7 @@ def test_a_drawn_sheet_is_read_from_its_first_cell_to_its_last(screen, tmp_path,
 
 
 LOOKS = {
+    "bare": "",
     "ruled": "td, th { border: 1px solid #bbb } th { background: #eee; position: sticky; top: 0 }",
     "striped": "tr:nth-child(even) { background: #f2f2f2 } th { background: #048; color: white }",
     "lined": "td, th { border-bottom: 1px solid #ddd } table { width: 100% }",
@@ -175,6 +176,16 @@ def test_a_drawn_table_keeps_its_columns_once_its_header_is_out_of_view(screen, 
     with screen.launch_browser(page) as browser:
         browser.locator("text:K2000", "o").first().wait()
         table = browser.table(sources="op")
+    assert (table.columns, table.rows, table.complete) == (COLUMNS, rows, True)
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("toolkit", ["gtk3", "qt"])
+def test_a_toolkit_s_table_reads_the_same_from_pixels(show_ledger, toolkit):
+    rows = ledger(45, cities=["Paris", "Bonn", "Oslo", "", "New York"])
+    app = show_ledger(toolkit, rows)
+    app.locator("text:K2000", "o").first().wait()
+    table = app.table(sources="op")
     assert (table.columns, table.rows, table.complete) == (COLUMNS, rows, True)
 
 

@@ -6,86 +6,21 @@ from collections.abc import Callable, Iterable, Sequence
 
 from polysight.engine.act.wheel import Wheel
 from polysight.engine.content import stitching
-from polysight.engine.content.stitching import Piece, RowLine
+from polysight.engine.content.pieces import pieces_in
+from polysight.engine.content.stitching import RowLine
 from polysight.engine.content.strips import Strips
 from polysight.model.content import Grid, TableRequest, WholeText, join_headers
 from polysight.model.controls import Control
 from polysight.model.deadline import Deadline
-from polysight.model.detections import PixelRole, State
 from polysight.model.geometry import Point, Rect
-from polysight.model.roles import ITEMS
 
 _STRIDE = 0.6
 """Of a page. The rest is seen twice, which shows how far the page really went."""
 _SECOND_LOOKS = 6
 _STILL_SECONDS = 0.4
-_MOST_LOOSE = 0.3
 _BLANK_LINES = 4
 _FIRST_BURST, _LARGEST_BURST = 10, 2000
 _ALIKE = "so many rows are alike that they could not be counted"
-
-
-def pieces_in(area: Rect, window: int, controls: Sequence[Control]) -> list[Piece]:
-    """The cells that show in `area`; where no source knows of cells, the words."""
-    inside = [
-        (control.bounds, control)
-        for control in controls
-        if control.visible and control.window.id == window
-        if control.bounds and area.holds(control.bounds.center)
-    ]
-    cells = [
-        (
-            Piece(box, control.text or control.name, heads=control.role == "HeaderItem"),
-            control.drawn,
-        )
-        for box, control in inside
-        if control.role in ITEMS or control.role == "HeaderItem"
-        if not any(inner.role in ("DataItem", "HeaderItem") for inner in control.children)
-    ]
-    bars = [box for box, control in inside if control.role == "ScrollBar" and not control.drawn]
-    words = [
-        Piece(box, found.name, is_cell=False)
-        for found in dict.fromkeys(found for control in controls for found in control.detections)
-        if found.window.id == window and found.role == PixelRole.WORD and (box := found.bounds)
-        if area.holds(box.center) and not any(bar.holds(box.center) for bar in bars)
-    ]
-    marks = [
-        _tick(box, control)
-        for box, control in inside
-        if control.role == "CheckBox" and control.drawn
-        for beside in [box._replace(width=box.width + 2 * box.height)]
-        if not any(beside.intersection(word.box) for word in words)
-    ]
-    guessed = [_filled(cell, words, marks) for cell, drawn in cells if drawn]
-    known = [cell for cell, drawn in cells if not drawn]
-    loose = [w for w in words if not any(cell.box.holds(w.box.center) for cell in guessed)]
-    # Cells that were made out in only a part of the area would lose the rest.
-    is_patchy = not known and len(loose) > _MOST_LOOSE * len(words)
-    if any(not cell.heads for cell, _ in cells) and not is_patchy:
-        rows = [] if known else [range(cell.box.y, cell.box.bottom) for cell in guessed]
-        beside = [word for word in loose if any(word.box.center.y in row for row in rows)]
-        return stitching.on_their_lines(guessed, words) + beside + known
-    if words:
-        return [*words, *marks]
-    labels = (Piece(box, c.text, False) for box, c in inside if c.text and not c.children)
-    return list(labels)
-
-
-def _words_of(lines: Iterable[RowLine]) -> set[str]:
-    return {word for line in lines for word in line.text.split()}
-
-
-def _tick(box: Rect, mark: Control) -> Piece:
-    state = "true" if State.CHECKED in mark.states else "false"
-    return Piece(box, "?" if State.UNCLEAR in mark.states else state, is_cell=False)
-
-
-def _filled(cell: Piece, *kinds: Iterable[Piece]) -> Piece:
-    """A guessed cell has no text if what it shows was given to another control."""
-    for pieces in () if cell.text else kinds:
-        if lines := stitching.lines_of(p for p in pieces if cell.box.holds(p.box.center)):
-            return cell._replace(text=" ".join(line.text for line in lines))
-    return cell
 
 
 class Pager:
@@ -131,7 +66,7 @@ class Pager:
             grid.cut = "the rows changed while they were read"
         if any(control.drawn for control in self.controls):
             self._header, self._body = stitching.without_empty_margins(self._header, self._body)
-            self._keep_to_the_header()
+            self._body = stitching.in_even_columns(self._header, self._body)
         self._body = stitching.with_blank_lines(self._body)
         columns = stitching.columns_of(self._header, self._body)
         if self._header and any(control.drawn for control in self.controls):
@@ -174,16 +109,6 @@ class Pager:
         across = self._columns[column]
         middle = Point(across.start - self._strips.show(across), round(line.y - self._offset))
         return Rect(middle.x, middle.y - line.height // 2, len(across), line.height)
-
-    def _keep_to_the_header(self) -> None:
-        """Once a drawn header has scrolled away, the cells below it are made out far less well."""
-        if not any(piece.heads and piece.words for line in self._header for piece in line.pieces):
-            return
-        first_page = [line for line in self._body if line.y < self._wheel.area.bottom][:3]
-        columns = stitching.columns_of(self._header, first_page)
-        self._body = stitching.without_caption(
-            [stitching.cut_to(columns, row) for row in self._body]
-        )
 
     def _lacks(self, page: list[RowLine]) -> bool:
         """Whether most of what showed there is missing from the rows that were read."""
@@ -363,3 +288,7 @@ class Pager:
         if notches := round((max(0, offset) - self._offset) / self._per_notch):
             self._wheel.turn(0, notches)
             self._offset += notches * self._per_notch
+
+
+def _words_of(lines: Iterable[RowLine]) -> set[str]:
+    return {word for line in lines for word in line.text.split()}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
-from statistics import median, median_low
+from statistics import median, median_low, mode
 from typing import NamedTuple
 
 from polysight.model.geometry import Rect
@@ -197,7 +197,7 @@ def without_empty_margins(
     return lines[: len(header)], lines[len(header) :]
 
 
-def without_caption(lines: Sequence[RowLine]) -> list[RowLine]:
+def _without_caption(lines: Sequence[RowLine]) -> list[RowLine]:
     """A lone phrase that follows evenly spaced rows, out of step, is under the table."""
     *steps, last = [below.y - above.y for above, below in pairwise(lines)] or [0]
     if len(steps) < 3 or len({piece.box.x for piece in lines[-1].pieces if piece.text}) > 1:
@@ -238,7 +238,24 @@ def columns_of(header: Sequence[RowLine], body: Sequence[RowLine]) -> list[range
     return columns
 
 
-def cut_to(columns: Sequence[range], line: RowLine) -> RowLine:
+def in_even_columns(header: Sequence[RowLine], body: Sequence[RowLine]) -> list[RowLine]:
+    """Each page's cells are guessed anew, and far less well once the header has scrolled away."""
+
+    def is_guessed(line: RowLine) -> bool:
+        return len(line.pieces) > 1 and any(piece.words for piece in line.pieces)
+
+    if any(map(is_guessed, header)):
+        pattern = body[:3]
+    elif guessed := list(filter(is_guessed, body)):
+        usual = mode(len(line.pieces) for line in guessed)
+        pattern = [next(line for line in guessed if len(line.pieces) == usual)]
+    else:
+        return list(body)
+    columns = columns_of(header, pattern)
+    return _without_caption([_cut_to(columns, line) for line in body])
+
+
+def _cut_to(columns: Sequence[range], line: RowLine) -> RowLine:
     """With each guessed cell that spans several of `columns` in its phrases, one to a column."""
     pieces: list[Piece] = []
     for piece in line.pieces:

@@ -9,13 +9,13 @@ from statistics import fmean, median
 from polysight.fusion.spatial import in_lines, share_inside
 from polysight.model.detections import WEAK, PixelRole
 from polysight.model.geometry import Rect
-from polysight.sources.pixels.detector.ink import (
+from polysight.sources.pixels.detector.extents import (
     last_ruled,
-    level_rules_in,
-    paper_of,
+    rows_in_step,
     ruled_extent,
-    rules_in,
+    titled_extent,
 )
+from polysight.sources.pixels.detector.ink import level_rules_in, paper_of, rules_in
 from polysight.sources.pixels.detector.shapes import Shape
 from polysight.sources.pixels.detector.splitting import columns_of
 from polysight.sources.pixels.imaging.patches import Image
@@ -98,11 +98,12 @@ def _table_under(
         return
     sureness = max(header.confidence for header in bar)
     ruled = ruled_extent(gray, Rect.around(bands), len(bands))
-    if ruled.width > head.width + _NARROWEST:
+    whole = Rect.around((ruled, titled_extent(head, bands, all_ink, gray)))
+    if whole.width > head.width + _NARROWEST:
         # The first or the last headers were missed, or seen only in part.
         bar = [*bar]
-        bar[0] = bar[0]._replace(box=Rect.around((bar[0].box, bar[0].box._replace(x=ruled.x))))
-        bar[-1] = bar[-1]._replace(box=bar[-1].box._replace(width=ruled.right - bar[-1].box.x))
+        bar[0] = bar[0]._replace(box=Rect.around((bar[0].box, bar[0].box._replace(x=whole.x))))
+        bar[-1] = bar[-1]._replace(box=bar[-1].box._replace(width=whole.right - bar[-1].box.x))
         yield from _table_under(bar, rows, all_ink, gray)
         return
     bands = _as_ruled(bands, ruled.bottom, gray)
@@ -248,17 +249,18 @@ def _split(one: Rect, other: Rect, seen: list[int], body: list[Rect]) -> int:
 def _table_without_header(stack: list[Shape], ink: list[Rect], gray: Image) -> Iterator[Shape]:
     if len(stack) < _FEWEST_ROWS_WITHOUT_HEADER:
         return
-    whole = ruled_extent(gray, Rect.around(row.box for row in stack), len(stack))
+    rows = rows_in_step([row.box for row in stack], ink)
+    whole = ruled_extent(gray, Rect.around(rows), len(rows))
     edges = _edges(whole.x, rules_in(gray, whole), whole.right)
     if len(edges) <= _RULED_COLUMNS:
         ink = [box for box in ink if whole.holds(box.center)]
         columns = columns_of(ink)
         filled = [sum(column.holds(box.center) for box in ink) for column in columns]
-        if sum(2 * n >= len(stack) for n in filled) < 2:
+        if sum(2 * n >= len(rows) for n in filled) < 2:
             return
         splits = ((one.right + other.x) // 2 for one, other in pairwise(columns))
         edges = [whole.x, *splits, whole.right]
-    bands = _as_ruled([row.box for row in stack], whole.bottom, gray)
+    bands = _as_ruled(rows, whole.bottom, gray)
     yield from _table(edges, bands, _sureness(stack))
 
 
