@@ -8,11 +8,13 @@ import tempfile
 import time
 from pathlib import Path
 
-from harness import race, report
+from harness import limit, race, report
 from playwright.sync_api import sync_playwright
 
 from polysight import Desktop
 from polysight.engine.observe.look import Look, observe
+from polysight.runtime import loop
+from polysight.sources.dom.nodes import STYLE_NAMES
 from polysight.sources.spec import Source
 
 ROW = "<tr><td>Order {0}<td><a href='#{0}'>Open {0}</a><button>Delete {0}</button>"
@@ -34,6 +36,11 @@ def snapshots() -> None:
             peer = playwright.chromium.connect_over_cdp(debugging_url(profile))
             body = peer.contexts[0].pages[0].locator("body")
             engine = desktop._engine
+            (tab,) = engine.readers.pages._links[0].pages.values()
+
+            async def bare() -> None:
+                asked = {"computedStyles": STYLE_NAMES, "includePaintOrder": True}
+                await tab.send("DOMSnapshot.captureSnapshot", asked)
 
             def whole_page() -> None:
                 stack = engine.stack()
@@ -45,12 +52,14 @@ def snapshots() -> None:
                     "polysight, what shows": lambda: browser.snapshot("d"),
                     "polysight, the whole page": whole_page,
                     "playwright": body.aria_snapshot,
+                    "bare": lambda: loop.run(bare(), 60),
                 },
                 rounds=21,
             )
     for ours in ("polysight, what shows", "polysight, the whole page"):
         pair = {name: timings[name] for name in (ours, "playwright")}
         report("DOM snapshot of a 5,000-element page", pair, ours=ours, at_most=0.7)
+    limit("the browser's snapshot", timings["bare"], 0.7 * timings["playwright"].median)
 
 
 def far_button() -> None:

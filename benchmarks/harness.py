@@ -118,6 +118,11 @@ def floor(processes: Sequence[psutil.Process], work: Callable[[], object], runs:
     figure("CPU time: the app's, and ours", f"{_ms(theirs):>8} ms, {_ms(ours)} ms")
 
 
+def limit(what: str, timing: Timing, allowed: float) -> None:
+    """Print the time of a part that Polysight cannot shorten, and the `allowed` seconds for all."""
+    figure(f"floor: {what}", f"{_ms(timing.median):>8} ms; the target allows {_ms(allowed)} ms")
+
+
 def figure(name: str, value: str) -> None:
     """Print something that is not a time, under the last report."""
     print(f"  {name:<34}{value}", flush=True)

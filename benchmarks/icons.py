@@ -19,7 +19,9 @@ from polysight.sources.pixels.icons import name_icons
 from polysight.sources.pixels.ocr import OcrReader
 
 CACHE = Path(__file__).parents[1] / ".cache/icon-themes"
-PACKAGES = "adwaita breeze oxygen gnome elementary-xfce faenza mate lxde numix deepin"
+NAMED = "adwaita breeze oxygen gnome elementary-xfce faenza mate lxde numix deepin faba obsidian"
+PACKAGES = [f"{name}-icon-theme" for name in f"{NAMED} paper papirus suru".split()]
+PACKAGES += ["mint-y-icons", "yaru-theme-icon"]
 THEMES = {
     "Adwaita, symbolic": "Adwaita/scalable/*/{name}-symbolic.svg",
     "Breeze": "breeze/*/{size}/{name}.svg",
@@ -27,13 +29,20 @@ THEMES = {
     "GNOME 2": "gnome/{size}x{size}/*/{name}.png",
     "elementary": "elementary-xfce/*/{size}/{name}.png",
 }
-# The mistakes on those were studied. These only gave totals.
-UNSTUDIED = {
+# The mistakes on those were studied. These played no part in making the network.
+FURTHER = {
     "Faenza": "Faenza/*/{size}/{name}.png",
     "MATE": "mate/{size}x{size}/*/{name}.png",
     "nuoveXT 2": "nuoveXT2/{size}x{size}/*/{name}.png",
     "Numix": "Numix/{size}/*/{name}.svg",
     "Deepin": "bloom/*/{size}/{name}.svg",
+    "Faba": "Faba/{size}x{size}/*/{name}.svg",
+    "Mint-Y": "Mint-Y/*/{size}/{name}.svg",
+    "Obsidian": "Obsidian/*/{size}/{name}.png",
+    "Paper": "Paper/{size}x{size}/*/{name}.png",
+    "Papirus": "Papirus/{size}x{size}/*/{name}.svg",
+    "Yaru": "Yaru/{size}x{size}/*/{name}.png",
+    "Suru": "suru/*/scalable/{name}.svg",
 }
 # The freedesktop.org names of what toolbars most often hold, with the names that would be right.
 COMMON = """
@@ -60,8 +69,7 @@ edit-clear object-flip-horizontal media-eject audio-x-generic security-high comp
 def themes():
     if not CACHE.exists():  # Unpacked, not installed, which would change how apps look.
         (partial := CACHE.with_suffix(".part")).mkdir(parents=True, exist_ok=True)
-        packages = [f"{name}-icon-theme" for name in PACKAGES.split()]
-        subprocess.run(["apt-get", "-qq", "download", *packages], cwd=partial, check=True)
+        subprocess.run(["apt-get", "-qq", "download", *PACKAGES], cwd=partial, check=True)
         for package in partial.glob("*.deb"):
             subprocess.run(["dpkg", "-x", package, partial], check=True)
         partial.rename(CACHE)
@@ -96,7 +104,7 @@ def words_in(pixels):
 
 def main():
     score(THEMES, "Icons of held-out themes")
-    score(UNSTUDIED, "Icons of further themes, whose mistakes were not studied")
+    score(FURTHER, "Icons of further themes, which played no part in making the network")
 
 
 def score(patterns, title):

@@ -8,9 +8,10 @@ import tempfile
 import time
 from collections import Counter
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
-from harness import APPS, SYSTEM_PYTHON, Peer, Seconds, Timing, figure, race, report
+from harness import APPS, SYSTEM_PYTHON, Peer, Seconds, Timing, figure, limit, race, report
 from PIL import Image, ImageDraw, ImageFont
 
 from polysight import Desktop
@@ -20,6 +21,7 @@ from polysight.model.geometry import Rect
 from polysight.model.reading import Scene, View
 from polysight.model.roles import BUTTON_LIKE
 from polysight.model.windows import WindowInfo
+from polysight.sources.pixels.networks import Network
 from polysight.sources.pixels.ocr import OcrReader
 
 HERE = Path(__file__).parent
@@ -80,6 +82,15 @@ def first_read(title, window, peer, picture):
         cpu=True,
     )
     report(f"First OCR of {title}, CPU time", timings, ours="polysight", faster_by=8)
+    with mock.patch.object(Network, "outputs", autospec=True, side_effect=Network.outputs) as runs:
+        window.snapshot("o", fresh=True)
+
+    def networks():
+        for run in runs.call_args_list:
+            Network.outputs(*run.args)
+
+    bare = race({"runs": networks}, rounds=3, cpu=True)
+    limit("its networks alone", bare["runs"], timings["rapidocr"].median / 8)
     labels = labels_of(window)
     ours = recalled(labels, [(word.name, word.bounds) for word in window.snapshot("o").detections])
     origin = window.bounds

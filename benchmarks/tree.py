@@ -5,14 +5,34 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from unittest import mock
 
 import psutil
-from harness import SYSTEM_PYTHON, Peer, figure, floor, race, report
+from harness import SYSTEM_PYTHON, Peer, figure, floor, limit, race, report
 
 from polysight import Desktop
+from polysight.platforms.linux.atspi.wire import BusConnection
+from polysight.runtime import loop
 
 HERE = Path(__file__).parent
 SNAPSHOT_TARGETS = {"gtk3-widget-factory": 10, "kcalc": 6, "gnome-calculator": 3}
+
+
+def bare_calls(work, allowed):
+    """Send the questions of `work` again, with none of Polysight's own work between them."""
+    with mock.patch.object(
+        BusConnection, "ask", autospec=True, side_effect=BusConnection.ask
+    ) as ask:
+        work()
+
+    async def again():
+        for call in ask.call_args_list:
+            await BusConnection.ask(*call.args)
+
+    timings = race(
+        {"calls": lambda: loop.run(again(), 30)}, rounds=15, before=lambda: time.sleep(0.3)
+    )
+    limit("its calls alone", timings["calls"], allowed)
 
 
 def snapshots(desktop, pyatspi, xa11y, program):
@@ -29,6 +49,8 @@ def snapshots(desktop, pyatspi, xa11y, program):
         title = f"Fresh tree snapshot of {program}"
         report(title, timings, ours="polysight", faster_by=SNAPSHOT_TARGETS[program])
         floor([psutil.Process(app.pid)], lambda: app.snapshot("u", fresh=True))
+        allowed = timings["pyatspi"].median / SNAPSHOT_TARGETS[program]
+        bare_calls(lambda: app.snapshot("u", fresh=True), allowed)
         listed = len(app.snapshot("u").detections)
         figure("nodes: polysight, pyatspi, xa11y", f"{listed}, {pyatspi.said}, {xa11y.said}")
         pruned = race({"pyatspi": lambda: pyatspi(f"walk-showing {app.pid}")})["pyatspi"]
@@ -72,10 +94,22 @@ def presses(desktop, pyatspi, xa11y, toolkit, log):
         click = timings.pop("polysight, click")
         title = f"Find, check and invoke among 200 buttons, {toolkit}"
         report(title, timings, ours="polysight", faster_by=8)
-        floor([psutil.Process(app.pid)], lambda: (asked.append(keys[0]), button().invoke()))
+
+        def press():
+            asked.append(keys[0])
+            button().invoke()
+
+        floor([psutil.Process(app.pid)], press)
+        bare_calls(press, timings["pyatspi, unchecked"].median / 8)
         await_presses()
         title = f"Find, check and click with the pointer, as by default, {toolkit}"
-        report(title, timings | {"polysight": click}, ours="polysight", faster_by=1)
+        report(
+            title, {"polysight": click, "xa11y": timings["xa11y"]}, ours="polysight", faster_by=1
+        )
+        figure(
+            "times as fast as pyatspi's press",
+            f"{timings['pyatspi, unchecked'].median / click.median:.1f}",
+        )
 
         def next_note():
             asked.append(f"Order {len(asked)}")

@@ -41,10 +41,13 @@ def test_the_tree_of_a_vast_page_is_read_where_it_could_matter(site):
         assert link._control(None).in_tree is None
         assert link.click(route="accessibility").route == "accessibility"
         site.wait(went=1)
-        browser.evaluate(f"more.innerHTML = {picture!r}")
-        eventually(lambda: browser.locator("role:Hyperlink", "u").count() == 2)
-        with pytest.raises(AmbiguousSelectorError):
-            link.click(timeout=0)
+        for twin in (picture, '<canvas><a href="#">Go</a></canvas>'):
+            browser.evaluate(f"more.innerHTML = {twin!r}")
+            eventually(lambda: browser.locator("role:Hyperlink", "u").count() == 2)
+            with pytest.raises(AmbiguousSelectorError):
+                link.click(timeout=0)
+            browser.evaluate("more.innerHTML = ''")
+            eventually(lambda: link.count() == 1)
 
 
 def test_a_page_past_the_limit_is_still_searched_by_name(site, monkeypatch):

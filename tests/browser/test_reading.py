@@ -251,3 +251,12 @@ def test_a_password_stays_masked_once_the_page_shows_it(show, browser):
         shown = browser.snapshot(sources=sources).render("json")
         assert "Oslo" in shown
         assert "hunter22" not in shown
+
+
+def test_a_word_from_a_style_sheet_is_part_of_the_whole_name(show):
+    find = show(
+        r"""<style>#a::before { content: "Don't " } #b::before { content: "\e000" }</style>"""
+        "<button id=a>Save</button><button id=b>Open</button>"
+    )
+    names = ("Save", "Don't Save", "Open")
+    assert [find(f'role:Button && name="{name}"').count() for name in names] == [0, 1, 1]

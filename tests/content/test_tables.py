@@ -180,6 +180,33 @@ def test_a_drawn_table_keeps_its_columns_once_its_header_is_out_of_view(screen, 
 
 
 @pytest.mark.heavy
+@pytest.mark.parametrize("padding", [4, 12])
+def test_a_drawn_row_that_spans_the_columns_is_not_lost(screen, tmp_path, padding):
+    rows = "".join("<tr><td>" + "<td>".join(row) for row in ledger(8, cities=["Oslo"]))
+    last = "Order 77 was cancelled by the customer"
+    (page := tmp_path / "orders.html").write_text(
+        "<style>body { font: 14px Liberation Sans } table { border-collapse: collapse }"
+        f"td, th {{ padding: 4px 14px }} {LOOKS['ruled']}</style>"
+        f"<table><tr><th>{'<th>'.join(COLUMNS)}{rows}"
+        f"<tr><td colspan=5 style='padding-block: {padding}px'>{last}</table>"
+    )
+    with screen.launch_browser(page) as browser:
+        browser.locator("text:K2000", "o").first().wait()
+        table = browser.table(sources="op")
+    assert last in " ".join(filter(None, [*table.rows[-1], table.note]))
+
+
+@pytest.mark.heavy
+def test_the_words_of_a_window_without_a_table_are_no_complete_table(screen, tmp_path):
+    (page := tmp_path / "form.html").write_text(
+        "".join(f"<p>{label} <input value=Ann>" for label in ("Name", "City", "Street", "Phone"))
+    )
+    with screen.launch_browser(page) as browser:
+        browser.locator("text:Phone", "o").wait()
+        assert not browser.table(sources="op").complete
+
+
+@pytest.mark.heavy
 @pytest.mark.parametrize("toolkit", ["gtk3", "qt"])
 def test_a_toolkit_s_table_reads_the_same_from_pixels(show_ledger, toolkit):
     rows = ledger(45, cities=["Paris", "Bonn", "Oslo", "", "New York"])

@@ -178,6 +178,21 @@ def test_a_sheet_reaches_as_far_as_its_rules_and_leaves_out_its_letters_and_numb
     assert is_near(one(controls(painting), "role:Table").bounds, Rect(40, 30, 730, 396), 4)
 
 
+@pytest.mark.parametrize("corner", ["Rep", ""])
+def test_short_titles_and_a_shaded_first_column_make_no_sheet(corner):
+    painting = Painting(460, 260, "white")
+    names = ["Ann", "Bob", "Eve", "Max", "Sam", "Ted"]
+    rows = [[corner, "Q1", "Q2", "Q3", "Q4"], *([name, "10", "23", "36", "49"] for name in names)]
+    for y, row in enumerate(rows):
+        for x, text in enumerate(row):
+            fill = "white" if x and y else "#e4e4e4"
+            box = painting.box(Rect(20 + 80 * x, 20 + 26 * y, 81, 27), fill, "#b0b0b0")
+            if text:
+                painting.text(box.x + 8, box.y + 5, text)
+    cells = one(controls(painting), "role:Table").children
+    assert [cell.text for cell in cells if cell.text] == [t for row in rows for t in row if t]
+
+
 def test_regions_and_covers_limit_what_is_listed():
     painting = Painting(400, 60)
     boxes = [Rect(10 + 130 * index, 12, 100, 34) for index in range(3)]

@@ -30,6 +30,7 @@ class Pager:
         self._wheel, self._look = wheel, look
         self._strips = Strips(wheel, self._lines_in_view)
         self.controls: Sequence[Control] = ()
+        self.caption = ""
         self._header: list[RowLine] = []
         self._body: list[RowLine] = []
         """Each where it would be if the area were as tall as the whole table."""
@@ -67,6 +68,10 @@ class Pager:
         if any(control.drawn for control in self.controls):
             self._header, self._body = stitching.without_empty_margins(self._header, self._body)
             self._body = stitching.in_even_columns(self._header, self._body)
+            if stitching.ends_in_a_caption(self._body):
+                self.caption = self._body.pop().text
+            elif self._body and not self.has_turned:
+                self.caption = self._text_under(3 * self._body[-1].height)
         self._body = stitching.with_blank_lines(self._body)
         columns = stitching.columns_of(self._header, self._body)
         if self._header and any(control.drawn for control in self.controls):
@@ -109,6 +114,13 @@ class Pager:
         across = self._columns[column]
         middle = Point(across.start - self._strips.show(across), round(line.y - self._offset))
         return Rect(middle.x, middle.y - line.height // 2, len(across), line.height)
+
+    def _text_under(self, reach: int) -> str:
+        """It may be a row of totals that is drawn unlike the others."""
+        area = self._wheel.area
+        strip = Rect(area.x, area.bottom, area.width, reach)
+        lines = stitching.lines_of(pieces_in(strip, self._wheel.window.id, self.controls))
+        return next((line.text for line in lines if line.text), "")
 
     def _lacks(self, page: list[RowLine]) -> bool:
         """Whether most of what showed there is missing from the rows that were read."""
@@ -185,7 +197,7 @@ class Pager:
                 if in_doubt or self._could_move_unseen(page, notches):
                     del self._body[sure:]
                     return _ALIKE
-                return ""
+                return "it goes on below the part that was read" if self._ends_lower() else ""
             if not self._per_notch:
                 page = self._still_page(page)
                 self._find_band(before, page)
@@ -227,6 +239,17 @@ class Pager:
                 line for line in moved_lines if line.y > last.y and not last.is_at(line.y)
             ]
         return ""
+
+    def _ends_lower(self) -> bool:
+        """A drawn table may first be seen shorter than the view that it scrolls in."""
+        area = self._wheel.area
+        tables = (c for c in self.controls if c.role == "Table" and c.drawn)
+        return self.has_turned and any(
+            cell.text and cell.bounds and cell.bounds.center.y > area.bottom
+            for table in tables
+            if table.bounds and table.bounds.intersection(area)
+            for cell in table.children
+        )
 
     def _last_filled(self, page: list[RowLine]) -> RowLine | None:
         return next((line for line in reversed(self._scrolling(page)) if line.text), None)

@@ -45,7 +45,13 @@ def pieces_in(area: Rect, window: int, controls: Sequence[Control]) -> list[Piec
         for beside in [box._replace(width=box.width + 2 * box.height)]
         if not any(beside.intersection(word.box) for word in words)
     ]
-    guessed = [_filled(cell, words, marks) for cell, drawn in cells if drawn]
+    # A word that lies across a rule is in neither cell's text.
+    strays = [box.center for box, control in inside if control.role == "Text" and control.drawn]
+    guessed = [
+        _filled(cell._replace(text="") if any(map(cell.box.holds, strays)) else cell, words, marks)
+        for cell, drawn in cells
+        if drawn
+    ]
     known = [cell for cell, drawn in cells if not drawn]
     loose = [w for w in words if not any(cell.box.holds(w.box.center) for cell in guessed)]
     # Cells that were made out in only a part of the area would lose the rest.

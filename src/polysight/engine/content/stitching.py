@@ -197,15 +197,14 @@ def without_empty_margins(
     return lines[: len(header)], lines[len(header) :]
 
 
-def _without_caption(lines: Sequence[RowLine]) -> list[RowLine]:
+def ends_in_a_caption(lines: Sequence[RowLine]) -> bool:
     """A lone phrase that follows evenly spaced rows, out of step, is under the table."""
     *steps, last = [below.y - above.y for above, below in pairwise(lines)] or [0]
     if len(steps) < 3 or len({piece.box.x for piece in lines[-1].pieces if piece.text}) > 1:
-        return list(lines)
+        return False
     pitch = median(steps)
     is_even = all(abs(step - pitch) <= pitch / 4 for step in steps)
-    is_apart = last > pitch and abs(last - round(last / pitch) * pitch) > pitch / 4
-    return list(lines[:-1] if is_even and is_apart else lines)
+    return is_even and last > pitch and abs(last - round(last / pitch) * pitch) > pitch / 4
 
 
 def with_blank_lines(lines: Sequence[RowLine]) -> list[RowLine]:
@@ -252,7 +251,7 @@ def in_even_columns(header: Sequence[RowLine], body: Sequence[RowLine]) -> list[
     else:
         return list(body)
     columns = columns_of(header, pattern)
-    return _without_caption([_cut_to(columns, line) for line in body])
+    return [_cut_to(columns, line) for line in body]
 
 
 def _cut_to(columns: Sequence[range], line: RowLine) -> RowLine:

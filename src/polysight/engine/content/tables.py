@@ -88,7 +88,15 @@ def _read(holder: Holder, request: TableRequest, deadline: Deadline) -> WholeTab
     if not grid.cut and stated.isdecimal() and int(stated) > len(grid.rows) + pager.header_lines:
         grid.total = int(stated) - pager.header_lines
         grid.cut = f"the page says that there are {grid.total:,} rows"
-    return WholeTable(grid, pager, "it was read from pixels" if is_drawn else "")
+    if is_drawn and holder.control.role == "Window" and _is_scattered(grid):
+        grid.cut = grid.cut or "no table could be made out, so these are all the window's words"
+    notes = ("it was read from pixels" * is_drawn, pager.caption and f"under it: {pager.caption!r}")
+    return WholeTable(grid, pager, "; ".join(filter(None, notes)))
+
+
+def _is_scattered(grid: Grid) -> bool:
+    cells = [cell for row in grid.rows if any(row) for cell in row]
+    return 2 * sum(map(bool, cells)) <= len(cells)
 
 
 def _require_sheet(holder: Holder, request: TableRequest, is_sheet: bool) -> None:

@@ -12,7 +12,7 @@ from polysight.sources.dom import roles
 from polysight.sources.dom.devtools.page import Page
 from polysight.sources.dom.devtools.protocol import DevToolsError, Json
 from polysight.sources.dom.listing import Listed
-from polysight.sources.dom.names import tidy
+from polysight.sources.dom.names import text_of, tidy
 from polysight.sources.dom.properties import actions_of
 
 _IN_FLIGHT = 500
@@ -60,6 +60,12 @@ def _worth_asking(item: Listed) -> bool:
     )
 
 
+def _is_reworded(item: Listed, name: str) -> bool:
+    """A style sheet that puts "Don't" before "Save" leaves no button called Save."""
+    has_more = sum(map(str.isalpha, name)) > sum(map(str.isalpha, item.detection.name))
+    return has_more and any(part.decorated for part in (item.node, *item.node.descendants()))
+
+
 def _apply(item: Listed, answers: list[Json]) -> None:
     found, node = item.detection, item.node
     if not answers or answers[0].get("ignored") or answers[0].get("backendDOMNodeId") != node.id:
@@ -72,6 +78,9 @@ def _apply(item: Listed, answers: list[Json]) -> None:
     name = tidy(str(answer.get("name", {}).get("value", "")))[:MAX_TEXT]
     if name and not certain and name != found.name:
         others = dict.fromkeys((found.name, *found.labels))
+        if _is_reworded(item, name):
+            del others[found.name]
+            others.pop(text_of(node), None)
         found.labels = tuple(label for label in others if label and label != name)
         found.name = name
     # In a field for a date or a time, the browser gives the focus to one of its sections.

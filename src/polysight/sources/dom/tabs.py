@@ -199,9 +199,14 @@ def read_tab(
 
 
 def _has_unlisted_parts(item: Listed) -> bool:
-    if item.detection.role == "iframe":
+    """Or a name that its markup does not lead to, as where a script has set its label."""
+    node, role = item.node, item.detection.role
+    if role == "iframe":
         return State.OPAQUE in item.detection.states
-    return item.detection.role == "video" or "usemap" in item.node.attributes
+    if node.tag == "details":
+        return all(child.tag != "summary" for child in node.children)
+    is_scripted = node.attributes.get("aria-labelledby") == ""
+    return role in ("video", "canvas") or "usemap" in node.attributes or is_scripted
 
 
 def _recall_secrets(document: Document, known: dict[Hashable, bool]) -> None:

@@ -112,12 +112,13 @@ def _table_under(
     # What lies on a rule is a bit of the header's own border.
     worded = [title for title in titles if not any(title.x <= x <= title.right for x in rules)]
     if len(edges) > max(_RULED_COLUMNS, len(worded)):
-        gutter = _shaded_width(edges, bands, gray)
-        if 0 < gutter < 4 and _are_letters(worded):
+        gutter = edges[1] - edges[0]
+        is_numbered = all(t.center.x > edges[1] for t in worded) and _is_shaded(edges, bands, gray)
+        if is_numbered and _is_lettered(edges, worded, bands):
             yield from _table(*_cells_of_sheet(edges, bands, gray), sureness)
         else:
-            has_numbers = 0 < gutter < 1.6 and all(t.center.x > edges[1] for t in worded)
-            yield from _table(edges[has_numbers:], bands, sureness, head)
+            is_gutter = is_numbered and gutter < 1.6 * median(band.height for band in bands)
+            yield from _table(edges[is_gutter:], bands, sureness, head)
         return
     body = [box for box in ink if head.bottom < box.center.y < bands[-1].bottom]
     seen = [x for header in bar for x in (header.box.x, header.box.right)]
@@ -138,14 +139,20 @@ def _table_under(
         if header.box.right < titles[0].x and not any(head.x + 4 < x < titles[0].x for x in rules)
     ]
     if len(edges := _edges(head.x, [*rules, *splits], head.right)) > 2:
-        yield from _table(edges, _without_status(bands, edges, body), sureness, head)
+        yield from _table(edges, _without_status(bands, edges, body, gray), sureness, head)
 
 
-def _without_status(bands: list[Rect], edges: list[int], ink: list[Rect]) -> list[Rect]:
-    """A status bar keeps step with the rows above it, but all its text runs across columns."""
-    phrases = columns_of([box for box in ink if bands[-1].holds(box.center)])
+def _without_status(
+    bands: list[Rect], edges: list[int], ink: list[Rect], gray: Image
+) -> list[Rect]:
+    """A window's status bar keeps step with the rows, but all its text runs across columns."""
+    *rows, last = bands
+    if not rows or len(gray) - last.bottom > last.height:
+        return bands
+    phrases = columns_of([box for box in ink if last.holds(box.center)])
     crossed = [sum(phrase.x < x < phrase.right for x in edges) for phrase in phrases]
-    return bands[:-1] if len(bands) > 1 and all(crossed) and sum(crossed) > 1 else bands
+    is_apart = all(paper_of(gray, row) != paper_of(gray, last) for row in rows[-3:])
+    return rows if is_apart and all(crossed) and sum(crossed) > 1 else bands
 
 
 def _edges(start: int, cuts: list[int], end: int, least: int = _NARROWEST) -> list[int]:
@@ -156,17 +163,23 @@ def _edges(start: int, cuts: list[int], end: int, least: int = _NARROWEST) -> li
     return [*edges, end]
 
 
-def _are_letters(titles: list[Rect]) -> bool:
-    return len(titles) > _RULED_COLUMNS and median(t.width / t.height for t in titles) < 2
+def _is_lettered(edges: list[int], titles: list[Rect], bands: list[Rect]) -> bool:
+    """As a sheet is: one letter over each of many columns, which are wider than its numbers."""
+    gutter, *widths = (right - left for left, right in pairwise(edges))
+    is_wide = median(widths) > max(gutter, 2.5 * median(band.height for band in bands))
+    is_single = len(titles) > _RULED_COLUMNS and median(t.width / t.height for t in titles) < 1.2
+    return is_wide and is_single
 
 
-def _shaded_width(edges: list[int], bands: list[Rect], gray: Image) -> float:
-    """Of the first column, in rows' heights; 0 unless its paper differs, as under row numbers."""
-    top, bottom = bands[0].y, bands[-1].bottom
-    first = Rect.from_edges(edges[0], top, edges[1], bottom)
-    rest = Rect.from_edges(edges[1], top, edges[-1], bottom)
-    is_shaded = paper_of(gray, first) != paper_of(gray, rest)
-    return is_shaded * first.width / median(band.height for band in bands)
+def _is_shaded(edges: list[int], bands: list[Rect], gray: Image) -> bool:
+    """Whether the first column has another paper than the rest, as row numbers have."""
+
+    def paper(band: Rect, left: int, right: int) -> int:
+        return paper_of(gray, Rect.from_edges(left, band.y, right, band.bottom))
+
+    some = bands[:: 1 + len(bands) // 8]
+    shaded = sum(paper(band, *edges[:2]) != paper(band, edges[1], edges[-1]) for band in some)
+    return shaded > 0.75 * len(some)
 
 
 def _cells_of_sheet(
@@ -185,7 +198,7 @@ def _as_ruled(bands: list[Rect], end: int, gray: Image) -> list[Rect]:
     lines = level_rules_in(gray, Rect.from_edges(x, max(y - _LOWEST, 0), x + width, end))
     # A header that was seen too tall would leave too little of the first row.
     cuts = _edges(max((line for line in lines if line <= y), default=y), lines, end, _LOWEST)
-    if len(cuts) - 1 < max(0.8 * len(bands), _FEWEST_ROWS_WITHOUT_HEADER):
+    if len(cuts) - 1 < max(0.6 * len(bands), _FEWEST_ROWS_WITHOUT_HEADER):
         return bands
     return [Rect(x, top, width, bottom - top) for top, bottom in pairwise(cuts)]
 
