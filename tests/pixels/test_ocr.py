@@ -437,3 +437,15 @@ def test_a_stack_of_progress_bars_does_not_reach_the_recogniser(monkeypatch):
     for top, length in ((0, 180), (33, 325), (66, 60), (100, 120)):
         ink[top : top + 5, :length] = 200
     assert screening.read_ink(ink, leads=False) == []
+
+
+@pytest.mark.parametrize("start", [0, 100, 200, 300])
+def test_a_spinner_does_not_reach_the_recogniser(monkeypatch, start):
+    large = Painting(160, 160, "white")
+    for step in range(0, 300, 10):
+        shade = (240 - step * 240 // 290,) * 3
+        large.draw.arc((48, 48, 111, 111), start + step, start + step + 11, shade, 9)
+    painting = Painting(40, 40)
+    painting.image = large.image.reduce(4)
+    monkeypatch.setattr(screening, "recognize", lambda ink: pytest.fail("it was read"))
+    assert texts(painting) == []

@@ -38,7 +38,7 @@ def read_ink(ink: Image, *, leads: bool) -> list[Word]:
     leads = leads and is_one_piece(ink)
     if not leads and (sign := read_sign(ink)):
         return [Word(sign, Rect(0, 0, width, height), 1.0)]
-    if height < 5 or _is_bars(ink) or _is_stripes(ink) or is_icon(ink):
+    if height < 5 or _is_bars(ink) or _is_stripes(ink) or _is_spinner(ink) or is_icon(ink):
         return []
     words = [word for word in recognize(ink) if not _is_misread_icon(word, ink)]
     if len(words) == 1 and len(words[0].text) == 1:
@@ -96,6 +96,18 @@ def _is_stripes(ink: Image) -> bool:
     """As a stack of progress bars is. In a line of text, nearly every row has ink."""
     height, width = ink.shape
     return height > 48 and width > 2 * height and bool((ink.max(axis=1) > 127).mean() < 0.4)
+
+
+def _is_spinner(ink: Image) -> bool:
+    """A ring that fades on one side. It is new in every frame, so no memory spares its reading."""
+    height, width = ink.shape
+    down, across = height // 3, width // 3
+    if height < _SMALLEST_ICON or abs(width - height) > height // 4:
+        return False
+    if ink[down:-down, across:-across].max() > FAINT or ink[:: height - 1, :: width - 1].max() > FAINT:
+        return False
+    halves = np.array_split(ink, 2)
+    return any(one.max() < 150 for half in halves for one in np.array_split(half, 2, axis=1))
 
 
 def _is_picture(text: str) -> bool:
