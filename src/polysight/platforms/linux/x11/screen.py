@@ -1,5 +1,7 @@
 """Capture."""
 
+from __future__ import annotations
+
 import queue
 import threading
 from collections.abc import Mapping
@@ -9,7 +11,7 @@ from contextlib import suppress
 import mss
 import numpy as np
 
-from polysight.model.frames import Frame
+from polysight.model.frames import Frame, Pixels
 from polysight.model.geometry import Rect
 from polysight.platforms.linux.x11.connection import PATIENCE, Display, DisplayLink, xproto
 from polysight.platforms.linux.x11.monitors import read_monitors, screen_bounds
@@ -22,7 +24,7 @@ class _Grabber:
     """mss, on a thread of its own, because it would wait for ever for a frozen server."""
 
     def __init__(self, display: str) -> None:
-        self._jobs: queue.SimpleQueue[tuple[Rect, Future[bytearray | None]] | None]
+        self._jobs: queue.SimpleQueue[tuple[Rect, Future[Pixels | None]] | None]
         self._jobs = queue.SimpleQueue()
         self._thread = threading.Thread(
             target=self._serve, args=(display,), name="polysight-capture", daemon=True
@@ -35,7 +37,9 @@ class _Grabber:
             while job := self._jobs.get():
                 box, pixels = job
                 try:
-                    pixels.set_result(grabber.grab((box.x, box.y, box.right, box.bottom)).raw)
+                    # Were the raw bytes the last that this thread took, glibc would keep them.
+                    edges = box.x, box.y, box.right, box.bottom
+                    pixels.set_result(_as_rgb(grabber.grab(edges).raw, box))
                 except Exception:
                     pixels.set_result(None)
                 del job, pixels  # Or the last picture would be kept until the next.
@@ -43,8 +47,8 @@ class _Grabber:
         while job := self._jobs.get():
             job[1].set_result(None)
 
-    def grab(self, box: Rect) -> bytearray | None:
-        pixels: Future[bytearray | None] = Future()
+    def grab(self, box: Rect) -> Pixels | None:
+        pixels: Future[Pixels | None] = Future()
         self._jobs.put((box, pixels))
         with suppress(TimeoutError):
             return pixels.result(PATIENCE)
@@ -65,7 +69,7 @@ class X11Screen:
 
     def capture(self, area: Rect) -> Frame:
         require_capturable(area)
-        pixels = np.zeros((area.height, area.width, 3), np.uint8)
+        parts: list[tuple[Rect, Pixels]] = []
         with self._lock, self._display.use() as link:
             screen = screen_bounds(link)
             if self._grabber is None or self._made_for != (link, screen):
@@ -75,14 +79,14 @@ class X11Screen:
             for monitor in read_monitors(link):
                 shown = monitor.bounds.intersection(screen)
                 if box := shown and shown.intersection(area):
-                    data = self._grabber.grab(box) or self._fetch(link, box)
-                    source = np.frombuffer(data, np.uint8).reshape(box.height, box.width, 4)
-                    at = box.moved(-area.x, -area.y)
-                    # Three plain copies are several times faster than one reversed slice.
-                    for channel in range(3):
-                        pixels[at.y : at.bottom, at.x : at.right, channel] = source[
-                            ..., 2 - channel
-                        ]
+                    if (part := self._grabber.grab(box)) is None:
+                        part = _as_rgb(self._fetch(link, box), box)
+                    if box == area:
+                        return Frame(part, area)
+                    parts.append((box.moved(-area.x, -area.y), part))
+        pixels = np.zeros((area.height, area.width, 3), np.uint8)
+        for at, part in parts:
+            pixels[at.y : at.bottom, at.x : at.right] = part
         return Frame(pixels, area)
 
     def _fetch(self, link: DisplayLink, box: Rect) -> bytes:
@@ -101,3 +105,12 @@ class X11Screen:
         with self._lock:
             self._drop_grabber()
             self._display.close()
+
+
+def _as_rgb(data: bytes | bytearray, box: Rect) -> Pixels:
+    source = np.frombuffer(data, np.uint8).reshape(box.height, box.width, 4)
+    pixels = np.empty((box.height, box.width, 3), np.uint8)
+    # Three plain copies are several times faster than one reversed slice.
+    for channel in range(3):
+        pixels[..., channel] = source[..., 2 - channel]
+    return pixels

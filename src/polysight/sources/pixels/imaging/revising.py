@@ -45,6 +45,7 @@ class TextLayouts:
         whole = Rect(0, 0, *patch.gray.shape[::-1])
         layout = last and self._revised(patch, whole, *last)
         if not layout:
+            return_freed_memory()
             layout = _layout_of(patch.gray, whole, patch.covers)
             return_freed_memory()
         self._last.put(key, (patch.gray, layout))

@@ -38,9 +38,9 @@ def recogniser() -> Network:
 
 
 @cache
-def _alphabet() -> list[str]:
+def _alphabet() -> str:
     """What each class stands for. The first is CTC's blank."""
-    return ["", *recogniser().metadata["character"].removesuffix("\n").split("\n"), " "]
+    return " {} ".format(recogniser().metadata["character"].replace("\n", ""))
 
 
 def line_input(ink: Image, stretch: float, rows: int) -> tuple[Image, int, int]:

@@ -104,7 +104,10 @@ def _is_spinner(ink: Image) -> bool:
     down, across = height // 3, width // 3
     if height < _SMALLEST_ICON or abs(width - height) > height // 4:
         return False
-    if ink[down:-down, across:-across].max() > FAINT or ink[:: height - 1, :: width - 1].max() > FAINT:
+    if (
+        ink[down:-down, across:-across].max() > FAINT
+        or ink[:: height - 1, :: width - 1].max() > FAINT
+    ):
         return False
     halves = np.array_split(ink, 2)
     return any(one.max() < 150 for half in halves for one in np.array_split(half, 2, axis=1))
