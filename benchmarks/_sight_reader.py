@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
@@ -45,7 +46,12 @@ def described(control):
     }
 
 
-if __name__ == "__main__":
+if __name__ == "__main__" and "--time-ocr" in sys.argv:
+    for line in sys.stdin:
+        scene, began = scene_of(Image.open(line.strip())), time.process_time()
+        OcrReader().read(scene)
+        print(time.process_time() - began, flush=True)
+elif __name__ == "__main__":
     for path, selectors in json.load(sys.stdin).items():
         controls = controls_in(Image.open(Path(path)))
         matches = [list(map(described, find_best(one, controls).controls)) for one in selectors]

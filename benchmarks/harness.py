@@ -6,11 +6,13 @@
 Only ratios within one run mean much. A missed target is printed, and is no error.
 """
 
+import io
 import os
 import platform
 import statistics
 import subprocess
 import sys
+import tarfile
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -155,6 +157,15 @@ class Peer:
     def __exit__(self, *_: object) -> None:
         self._process.kill()
         self._process.communicate()
+
+
+def with_first_release() -> dict[str, str]:
+    """The variables under which a Python process imports that release."""
+    folder = ROOT / ".cache" / "first-release"
+    archive = subprocess.check_output(["git", "archive", "2ef0e77", "src"], cwd=ROOT)
+    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(folder, filter="data")
+    return {**os.environ, "PYTHONPATH": str(folder / "src")}
 
 
 def hardware() -> str:

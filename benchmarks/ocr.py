@@ -11,7 +11,18 @@ from pathlib import Path
 from unittest import mock
 
 import numpy as np
-from harness import APPS, SYSTEM_PYTHON, Peer, Seconds, Timing, figure, limit, race, report
+from harness import (
+    APPS,
+    SYSTEM_PYTHON,
+    Peer,
+    Seconds,
+    Timing,
+    figure,
+    limit,
+    race,
+    report,
+    with_first_release,
+)
 from PIL import Image, ImageDraw, ImageFont
 
 from polysight import Desktop
@@ -74,6 +85,17 @@ def recalled(labels, texts):
     return {(name, box) for name, box in labels if plain(name) in read_at(box)}
 
 
+def networks_alone(work, allowed):
+    with mock.patch.object(Network, "outputs", autospec=True, side_effect=Network.outputs) as runs:
+        work()
+
+    def again():
+        for run in runs.call_args_list:
+            Network.outputs(*run.args)
+
+    limit("its networks alone", race({"runs": again}, rounds=3, cpu=True)["runs"], allowed)
+
+
 def first_read(title, window, peer, picture):
     window.screenshot(picture)
     timings = race(
@@ -82,15 +104,7 @@ def first_read(title, window, peer, picture):
         cpu=True,
     )
     report(f"First OCR of {title}, CPU time", timings, ours="polysight", faster_by=8)
-    with mock.patch.object(Network, "outputs", autospec=True, side_effect=Network.outputs) as runs:
-        window.snapshot("o", fresh=True)
-
-    def networks():
-        for run in runs.call_args_list:
-            Network.outputs(*run.args)
-
-    bare = race({"runs": networks}, rounds=3, cpu=True)
-    limit("its networks alone", bare["runs"], timings["rapidocr"].median / 8)
+    networks_alone(lambda: window.snapshot("o", fresh=True), timings["rapidocr"].median / 8)
     labels = labels_of(window)
     ours = recalled(labels, [(word.name, word.bounds) for word in window.snapshot("o").detections])
     origin = window.bounds
@@ -143,8 +157,14 @@ def full_of_text(peer, picture):
         scene = Scene([window], Deadline(600), views=views, fresh=True, **hints)
         found[:] = OcrReader().read(scene).detections
 
-    timings = race({"polysight": read, "rapidocr": lambda: peer(picture)}, rounds=3, cpu=True)
-    report("OCR of a screen full of text, CPU time", timings, ours="polysight")
+    command = [sys.executable, HERE / "_sight_reader.py", "--first-release", "--time-ocr"]
+    with Peer(command, with_first_release()) as first:
+        peers = {"rapidocr": lambda: peer(picture), "first release": lambda: first(picture)}
+        timings = race({"polysight": read, **peers}, rounds=3, cpu=True)
+    for name, aim in (("rapidocr", None), ("first release", 3)):
+        pair = {each: timings[each] for each in ("polysight", name)}
+        report("OCR of a screen full of text, CPU time", pair, ours="polysight", faster_by=aim)
+    networks_alone(read, timings["first release"].median / 3)
     right = Counter(words) & Counter(word.name for word in found)
     figure("words read, of 1,000", str(right.total()))
     ImageDraw.Draw(page).text((10, 1055), "Continue", "black", font)

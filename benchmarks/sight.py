@@ -1,18 +1,16 @@
 """What OCR and the detector make of held-out apps and themes, beside the first release's rules."""
 
-import io
 import json
 import os
 import subprocess
 import sys
-import tarfile
 from collections import Counter
 from pathlib import Path
 
 import icons
 from _sight_reader import ParserReader, scene_of
 from _sight_screens import FOLDER, ROLES, capture
-from harness import ROOT, figure, race, report
+from harness import figure, race, report, with_first_release
 from PIL import Image, ImageDraw
 
 from polysight import Rect
@@ -20,7 +18,6 @@ from polysight.fusion.spatial import overlap
 from polysight.model.detections import WEAK
 from polysight.model.quoting import quote
 
-FIRST_RELEASE = "2ef0e77"
 FAMILIES = list(dict.fromkeys(ROLES.values()))
 
 
@@ -39,10 +36,7 @@ def read_all(truths, first_release):
     }
     command, env = [sys.executable, Path(__file__).with_name("_sight_reader.py")], dict(os.environ)
     if first_release:
-        archive = subprocess.check_output(["git", "archive", FIRST_RELEASE, "src"], cwd=ROOT)
-        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-            files.extractall(FOLDER / "first", filter="data")
-        command, env["PYTHONPATH"] = [*command, "--first-release"], str(FOLDER / "first" / "src")
+        command, env = [*command, "--first-release"], with_first_release()
     answers = subprocess.check_output(command, input=json.dumps(asked), text=True, env=env)
     return list(map(json.loads, answers.splitlines()))
 
