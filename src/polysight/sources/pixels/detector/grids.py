@@ -132,7 +132,7 @@ def _table_under(
     ]
     # A sort arrow passes for a title, but the words under it run on.
     splits = [x for x in splits if 2 * sum(box.x < x < box.right for box in body) < len(bands)]
-    # So do a column without a title, and its neighbour.
+    # A first column without a title parts from its neighbour too.
     splits += [
         header.box.right
         for header in bar[:1]
