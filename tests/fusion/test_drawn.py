@@ -117,6 +117,16 @@ def test_the_icon_before_a_files_name_is_no_command():
     assert [screen.control(icon).name for icon in icons] == ["New", ""]
 
 
+@pytest.mark.parametrize(
+    ("frame", "kept"), [((0, 80), (0, 40)), ((-40, 80), (0, 40)), ((2, 40),) * 2]
+)
+def test_a_button_whose_frame_runs_on_is_clicked_on_its_icon(screen, frame, kept):
+    screen.shape("Frame", (100 + frame[0], 100, frame[1], 34), like="Button")
+    screen.shape("Icon", (108, 105, 24, 24), like="Image").name = "Align Right"
+    [button] = find_best('role:Button && name="Align Right"', screen.merge()).controls
+    assert button.bounds == (100 + kept[0], 100, kept[1], 34)
+
+
 def test_a_digit_that_passes_for_an_icon_keeps_its_name(screen):
     screen.shape("Frame", (0, 100, 60, 44), like="Button")
     screen.shape("Icon", (22, 112, 16, 18), like="Image").name = "Italic"

@@ -54,6 +54,8 @@ def describe(box: Control, children: list[Control], runs: list[Run], doubted: bo
         face = _icons_on_face(box, icons, runs)
         children = [child for child in children if child not in face]
         children += _take_face(box, face, runs)
+        if box.role == "Button" and not box.role_known and len(face) == 1 and not runs:
+            box.bounds = _round_its_icon(bounds_of(box), bounds_of(face[0]))
     else:
         scraps = [run for run in runs if is_picture and could_be_icon(run.text)]
         box.detections += [word for run in scraps for word in run.words]
@@ -67,6 +69,14 @@ def describe(box: Control, children: list[Control], runs: list[Run], doubted: bo
     box.children = in_reading_order(children, box)
     if box.role == "Window" and not kind:
         add_name(box, _title_of(box), drawn=True)
+
+
+def _round_its_icon(frame: Rect, icon: Rect) -> Rect:
+    """A flat button has no edge, so its frame may run on into the gap or the button beside it."""
+    if icon.x <= frame.center.x < icon.right:
+        return frame
+    margin = max(min(icon.x - frame.x, frame.right - icon.right), 0)
+    return frame._replace(x=icon.x - margin, width=icon.width + 2 * margin)
 
 
 def _is_number(runs: Sequence[Run]) -> bool:
