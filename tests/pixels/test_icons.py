@@ -14,6 +14,7 @@ from polysight.model.errors import InvalidSelectorError
 from polysight.model.geometry import Rect
 from polysight.selectors import find_all
 from polysight.sources.pixels.icons import give_names, name_icons
+from polysight.sources.pixels.icons.company import SURE, Guess, in_company
 from polysight.sources.pixels.icons.templates import find_template, load_template
 from polysight.sources.pixels.ocr import OcrReader
 from polysight.sources.spec import Source
@@ -49,6 +50,43 @@ def test_common_icons_are_named_and_others_are_not(colours):
     painting, boxes = toolbar([*COMMON, "weather-snow", "input-gaming"], *colours)
     meanings = name_icons(np.asarray(painting.image), [*boxes, Rect(0, 0, 6, 6)])
     assert [meaning and meaning.name for meaning in meanings] == [*COMMON.values(), *[None] * 3]
+
+
+def named_in_a_row(*guesses, pitch=30, rise=0):
+    boxes = [Rect(pitch * place, rise * place, 16, 16) for place in range(len(guesses))]
+    weighed = in_company([Guess(*guess) for guess in guesses], boxes)
+    return [name if odds >= SURE else None for name, odds in weighed]
+
+
+def test_a_doubtful_icon_is_borne_out_by_one_of_its_group():
+    assert named_in_a_row(("Cut", 0.9), ("Copy", 0.2), ("Paste", 0.1)) == ["Cut", "Copy", "Paste"]
+
+
+@pytest.mark.parametrize(
+    ("others", "layout"),
+    [
+        ([("Copy", 0.05)], {}),
+        ([("Print", 0.4)], {}),
+        ([("Delete", 0.49)], {}),
+        ([("Cut", 0.4)], {}),
+        ([("Copy", 0.4), ("Copy", 0.3)], {}),
+        ([("Copy", 0.4)], {"pitch": 200}),
+        ([("Copy", 0.4)], {"rise": 30}),
+    ],
+    ids=["unlike", "other group", "destroys", "taken", "twins", "far", "other line"],
+)
+def test_a_neighbour_bears_out_nothing_else(others, layout):
+    assert named_in_a_row(("Cut", 0.9), *others, **layout) == ["Cut", *[None] * len(others)]
+
+
+def test_doubtful_icons_do_not_bear_each_other_out():
+    assert named_in_a_row(("Undo", 0.4), ("Redo", 0.4)) == [None, None]
+
+
+def test_a_dot_is_no_stop_sign():
+    painting = Painting(40, 40)
+    painting.image.paste("black", (18, 18, 21, 21))
+    assert name_icons(np.asarray(painting.image), [Rect(12, 12, 16, 16)]) == [None]
 
 
 def test_a_windows_dash_is_not_called_remove():

@@ -15,17 +15,18 @@ from polysight.model.detections import WEAK, Detection, PixelRole
 from polysight.model.frames import Frame
 from polysight.model.geometry import Rect
 from polysight.model.reading import View
+from polysight.sources.pixels.icons.company import SURE, Guess, in_company
 from polysight.sources.pixels.icons.thumbnail import thumbnail
 from polysight.sources.pixels.imaging.patches import Image, fingerprint, part
 from polysight.sources.pixels.memo import Memo
 from polysight.sources.pixels.networks import load
 
 MODEL = Path(__file__).with_name("icons.onnx")
-SURE = 0.5
-"""A name must be likelier than all else together."""
+_TEXT = 0.5
 _BATCH = 32
 _SQUARES = {"Maximize": "Maximize", "Stop": "Maximize", "Restore": "Restore", "Copy": "Restore"}
-_named: Memo[Meaning] = Memo(2048)
+_NO_GUESS = Guess("", 0.0)
+_guessed: Memo[Guess] = Memo(2048)
 
 _BARE = "Close Add Remove Help Information Back Forward Up Down Bold Italic Underline More"
 LETTER_LIKE = frozenset(_BARE.split())
@@ -67,16 +68,28 @@ class Meaning(NamedTuple):
 
 def name_icons(rgb: Image, boxes: Sequence[Rect]) -> list[Meaning | None]:
     """The meaning of the icon that each box hugs; None where it has no common one, or is unsure."""
-    meanings: list[Meaning | None] = [None] * len(boxes)
-    shown = [(n, seen) for n, box in enumerate(boxes) if (seen := thumbnail(rgb, box)) is not None]
+    guesses = in_company(_guesses(rgb, boxes), boxes)
+    return [
+        Meaning(name, SYNONYMS.get(name, ()), odds) if odds >= SURE else None
+        for name, odds in guesses
+    ]
+
+
+def _guesses(rgb: Image, boxes: Sequence[Rect]) -> list[Guess]:
+    """The likeliest meaning of each, by its own pixels alone."""
+    keys = [fingerprint(part(rgb, box.grown(1))) for box in boxes]
+    known = {key: guess for key in keys if (guess := _guessed.get(key))}
+    new = {key: box for key, box in zip(keys, boxes, strict=True) if key not in known}
+    shown = [(key, seen) for key, box in new.items() if (seen := thumbnail(rgb, box)) is not None]
     for start in range(0, len(shown), _BATCH):
-        places, thumbnails = zip(*shown[start : start + _BATCH], strict=True)
+        some, thumbnails = zip(*shown[start : start + _BATCH], strict=True)
         network, names = load(MODEL), _meanings()
-        for place, odds, text in zip(places, *network.outputs(np.stack(thumbnails)), strict=True):
+        for key, odds, text in zip(some, *network.outputs(np.stack(thumbnails)), strict=True):
             name = names[best := int(odds[:-1].argmax())]
-            if odds[best] >= SURE and (text < SURE or name in LETTER_LIKE):
-                meanings[place] = Meaning(name, SYNONYMS.get(name, ()), float(odds[best]))
-    return meanings
+            is_text = text >= _TEXT and name not in LETTER_LIKE
+            known[key] = _NO_GUESS if is_text else Guess(name, float(odds[best]))
+            _guessed.put(key, known[key])
+    return [known.get(key, _NO_GUESS) for key in keys]
 
 
 def give_names(found: Sequence[Detection], views: Sequence[View]) -> None:
@@ -84,15 +97,9 @@ def give_names(found: Sequence[Detection], views: Sequence[View]) -> None:
     for view in views:
         icons = [one for one in found if one.role == PixelRole.ICON and one.window is view.window]
         boxes = [view.frame.to_pixels(box_of(icon)) for icon in icons]
-        keys = [fingerprint(part(view.frame.pixels, box.grown(1))) for box in boxes]
-        named = {key: _named.get(key) for key in keys}
-        new = {key: box for key, box in zip(keys, boxes, strict=True) if named[key] is None}
-        for key, meaning in zip(new, name_icons(view.frame.pixels, [*new.values()]), strict=True):
-            named[key] = meaning = meaning or Meaning("", (), 0)
-            _named.put(key, meaning)
-        for icon, key in zip(icons, keys, strict=True):
-            if (known := named[key]) and known.name:
-                icon.name, icon.labels = known.name, known.synonyms
+        for icon, meaning in zip(icons, name_icons(view.frame.pixels, boxes), strict=True):
+            if meaning:
+                icon.name, icon.labels = meaning.name, meaning.synonyms
                 # What has a meaning is an icon, however faintly its box was seen.
                 icon.confidence = max(icon.confidence, WEAK)
         bars = [box_of(o) for o in found if o.window is view.window and "TitleBar" in o.resembles]

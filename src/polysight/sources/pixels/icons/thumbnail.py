@@ -11,11 +11,12 @@ from polysight.sources.pixels.imaging.patches import Image, part
 SIDE = 32
 _INKED_SIDE = 28
 _FAINTEST = 16
+_LARGEST_DOT = 4
 _TO_OPPONENTS = np.array([[0.3, 0.59, 0.11], [1, -1, 0], [-0.5, -0.5, 1]], np.float32)
 
 
 def thumbnail(rgb: Image, box: Rect) -> Image | None:
-    """The ink in `box`, centred and stretched to full contrast; None where there is none.
+    """The ink in `box`, centred and stretched to full contrast; None where there is hardly any.
 
     Its four planes say how a pixel differs from the paper: at all, in brightness, in red against
     green, and in blue against yellow.
@@ -32,6 +33,8 @@ def thumbnail(rgb: Image, box: Rect) -> Image | None:
     if strongest < _FAINTEST:
         return None
     inked = Rect(*cv2.boundingRect((ink > 0.2 * strongest).view(np.uint8)))
+    if max(inked.width, inked.height) <= _LARGEST_DOT:  # Enlarged, it would pass for Stop.
+        return None
     planes = np.dstack((part(ink, inked), cv2.transform(part(change, inked), _TO_OPPONENTS)))
     zoom = _INKED_SIDE / max(inked.width, inked.height)
     width, height = (max(round(side * zoom), 1) for side in inked[2:])

@@ -1,0 +1,72 @@
+"""What an icon's neighbours say about it: between Cut and Paste, something like Copy is Copy."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from polysight.fusion.spatial import in_lines
+from polysight.model.geometry import Rect
+
+SURE = 0.5
+"""A name must be likelier than all else together."""
+
+# None of these destroys anything, so Delete, Remove and Close must be plain from their own pixels.
+_GROUPS = [
+    {"New", "Open", "Save", "Print"},
+    {"Cut", "Copy", "Paste"},
+    {"Undo", "Redo"},
+    {"Bold", "Italic", "Underline"},
+    {"Align Left", "Center", "Align Right", "Justify"},
+    {"Zoom In", "Zoom Out"},
+    {"Back", "Forward", "Up", "Home", "Refresh"},
+    {"Up", "Down"},
+    {"First", "Back", "Forward", "Last"},
+    {"Play", "Pause", "Stop"},
+]
+_LIKELIER = 10
+"""How many times likelier a meaning is beside one of its group than anywhere."""
+_REACH = 6
+"""In sides of an icon, which is about three places along a toolbar."""
+_SMALLEST_SIDE = 16
+
+
+class Guess(NamedTuple):
+    name: str
+    odds: float
+
+
+def in_company(guesses: Sequence[Guess], boxes: Sequence[Rect]) -> list[Guess]:
+    """With better odds for each doubtful guess that a sure neighbour bears out."""
+    weighed = list(guesses)
+    for line in in_lines(range(len(boxes)), boxes.__getitem__):
+        sure = [place for place in line if guesses[place].odds >= SURE]
+        # A toolbar has each command once, so a second that is like it is something else.
+        taken = {guesses[place].name for place in sure}
+        borne_out = [
+            place
+            for place in line
+            if guesses[place].name not in taken
+            and _likelier(guesses[place].odds) >= SURE
+            and any(
+                _is_near(boxes[place], boxes[other])
+                and any({guesses[place].name, guesses[other].name} <= group for group in _GROUPS)
+                for other in sure
+            )
+        ]
+        claims = Counter(guesses[place].name for place in borne_out)
+        for place in borne_out:
+            name, odds = guesses[place]
+            if claims[name] == 1:
+                weighed[place] = Guess(name, _likelier(odds))
+    return weighed
+
+
+def _likelier(odds: float) -> float:
+    return _LIKELIER * odds / (_LIKELIER * odds + 1 - odds)
+
+
+def _is_near(one: Rect, other: Rect) -> bool:
+    side = max(one.width, one.height, _SMALLEST_SIDE)
+    return abs(one.center.x - other.center.x) <= _REACH * side
