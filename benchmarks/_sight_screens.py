@@ -68,7 +68,7 @@ p > :last-child {{ width: 230px }} fieldset {{ margin: 8px 0 }}</style>
 {" ".join(f'<button class="{push}">{key}</button>' for key in keys)}</div>"""
 
 
-def _at_rest(window, sources):
+def at_rest(window, sources):
     last = None
     for _ in range(30):
         controls = window.snapshot(sources).controls
@@ -80,7 +80,7 @@ def _at_rest(window, sources):
 
 
 def _save(name, window, sources="u"):
-    controls, area = _at_rest(window, sources), window.bounds
+    controls, area = at_rest(window, sources), window.bounds
     window.screenshot(FOLDER / f"{name}.png")
     truth = [
         {"role": c.role, "name": c.name, "box": c.bounds.moved(-area.x, -area.y)}
