@@ -87,8 +87,8 @@ Forward=Forward Sort_Ascending=Sort Sort_Descending=Sort Bold=Bold Italic=Italic
 Left=Align_Left Left_Align=Align_Left Center=Center Right=Align_Right Right_Align=Align_Right
 Fullscreen=Full_Screen
 """
-# Themes draw these as one common meaning or another, or as none, so no name is right or wrong.
-UNSCORED = "Menu|Revert|Execute|Save As|Find and Replace|Go to|Hyperlink|List|Print Preview"
+# Themes draw these as one common meaning or another, so only another button's name is wrong.
+VAGUE = "Menu|Revert|Execute|Save As|Find and Replace|Go to|Hyperlink|List|Print Preview"
 # The freedesktop.org names of what toolbars most often hold, with the names that would be right.
 COMMON = """
 document-save=Save document-open=Open document-new=New document-print=Print folder-new=New_Folder
@@ -174,15 +174,13 @@ def in_toolbars(pattern):
     """The same, from the screenshot alone: the detector must first find each icon."""
     for path, buttons in _toolbars.capture(pattern.partition("/")[0], unpacked() / "share"):
         controls = [one for one in controls_in(Image.open(path)) if one.name and one.bounds]
-        for label, box in buttons:
-            if not re.fullmatch(UNSCORED, label := label.removesuffix("...")):
-                inside = [one for one in controls if Rect(*box).holds(one.bounds.center)]
-                names = [one.name for one in inside if is_named_by_its_icon(one)]
-                yield (
-                    meanings(BUTTONS).get(label),
-                    next(iter(names), None),
-                    len(inside) > len(names),
-                )
+        labels = [label.removesuffix("...") for label, _ in buttons]
+        meant = list(map(meanings(BUTTONS).get, labels))
+        for label, right, (_, box) in zip(labels, meant, buttons, strict=True):
+            inside = [one for one in controls if Rect(*box).holds(one.bounds.center)]
+            names = [one.name for one in inside if is_named_by_its_icon(one)]
+            counted = [name for name in names if name in meant or not re.fullmatch(VAGUE, label)]
+            yield right, next(iter(counted), None), len(inside) > len(names)
 
 
 def is_named_by_its_icon(control):

@@ -127,6 +127,12 @@ def test_a_button_whose_frame_runs_on_is_clicked_on_its_icon(screen, frame, kept
     assert button.bounds == (100 + kept[0], 100, kept[1], 34)
 
 
+def test_a_nameless_shape_at_a_buttons_edge_does_not_draw_the_click(screen):
+    frame = screen.shape("Frame", (100, 100, 80, 34), like="Button")
+    screen.shape("Icon", (104, 109, 16, 16), like="Image")
+    assert screen.control(frame).bounds == (100, 100, 80, 34)
+
+
 def test_a_digit_that_passes_for_an_icon_keeps_its_name(screen):
     screen.shape("Frame", (0, 100, 60, 44), like="Button")
     screen.shape("Icon", (22, 112, 16, 18), like="Image").name = "Italic"

@@ -79,6 +79,13 @@ def test_a_neighbour_bears_out_nothing_else(others, layout):
     assert named_in_a_row(("Cut", 0.9), *others, **layout) == ["Cut", *[None] * len(others)]
 
 
+@pytest.mark.parametrize("odds", [0.45, 0.9])
+def test_a_neighbour_gives_no_name_that_an_icon_elsewhere_may_have(odds):
+    boxes = [Rect(0, 0, 16, 16), Rect(30, 0, 16, 16), Rect(400, 90, 16, 16)]
+    guesses = [Guess("Open", 0.9), Guess("Save", 0.1), Guess("Save", odds)]
+    assert in_company(guesses, boxes) == guesses
+
+
 def test_doubtful_icons_do_not_bear_each_other_out():
     assert named_in_a_row(("Undo", 0.4), ("Redo", 0.4)) == [None, None]
 

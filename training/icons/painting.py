@@ -87,7 +87,8 @@ def badged(rgba: np.ndarray, chance: random.Random) -> np.ndarray:
     side = 48
     canvas = np.ascontiguousarray(cv2.resize(rgba, (side, side)))
     reach = chance.randint(9, 13)
-    x, y = side - reach - 1, chance.choice((reach, side - reach - 1))
+    far = side - reach - 1
+    x, y = chance.choice((reach, far, far, far)), chance.choice((reach, far))
     tone = chance.choice(([60, 170, 50], [250, 220, 60], colour(chance, 40, 200, 90).tolist()))
     ink, manner = (*tone, 255), chance.choice(("star", "plus", "disc"))
     if manner == "star":
@@ -116,14 +117,130 @@ def spun(rgba: np.ndarray, degrees: int) -> np.ndarray:
     return cv2.warpAffine(rgba, matrix, (48, 48)).clip(0, 255)
 
 
+def slanted(rgba: np.ndarray, chance: random.Random) -> np.ndarray:
+    """Seen from a corner, and often with a side that shows its depth."""
+    turn, shear = chance.uniform(-0.45, 0.45) * (chance.random() < 0.6), chance.uniform(-0.35, 0.35)
+    linear = np.array([[np.cos(turn), -np.sin(turn)], [np.sin(turn), np.cos(turn)]])
+    linear = linear @ chance.choice(([[1, shear], [0, 1]], [[1, 0], [shear, 1]]))
+    linear[1] *= chance.uniform(0.75, 1)
+    linear *= 0.9 / np.abs(linear).sum(axis=1).max() ** 0.75
+    matrix = np.column_stack((linear, 23.5 - linear @ (23.5, 23.5)))
+    face = cv2.warpAffine(cv2.resize(rgba, (48, 48)), matrix, (48, 48))
+    if chance.random() < 0.4:
+        return face
+    x, y = chance.choice(((1, 1), (-1, 1), (0, 1), (1, 0), (1, -1), (-1, -1)))
+    solid, side = face[..., 3], np.zeros_like(face)
+    side[..., :3] = np.average(face[..., :3], (0, 1), np.dstack([solid + 1e-3] * 3))
+    side[..., :3] *= chance.uniform(0.4, 0.85)
+    steps = range(1, chance.randint(3, 6))
+    side[..., 3] = np.max([np.roll(solid, (n * y, n * x), (0, 1)) for n in steps], axis=0)
+    return over(face, side)
+
+
+def framed(rgba: np.ndarray, chance: random.Random) -> np.ndarray:
+    """Smaller, on a page, in a window or on a monitor."""
+    manner = chance.choice(("page", "window", "monitor"))
+    left, top, right, bottom = {
+        "page": (6, 1, 41, 46),
+        "window": (1, 4, 46, 43),
+        "monitor": (1, 3, 46, 39),
+    }[manner]
+    solid = rgba[..., 3] / 255
+    is_pale = (rgba[..., :3].mean(axis=2) * solid).sum() > 175 * solid.sum()
+    face = colour(chance, 50, 130, 50) if is_pale else colour(chance, 215, 265, 15)
+    edge = (*colour(chance, 30, 170, chance.choice((0, 60))).tolist(), 255)
+    frame = np.zeros((48, 48, 4), np.float32)
+    cv2.rectangle(frame, (left, top), (right, bottom), (*face.tolist(), 255), -1)
+    cv2.rectangle(frame, (left, top), (right, bottom), edge, chance.choice((1, 2, 2, 3)))
+    if manner == "window":
+        cv2.rectangle(frame, (left, top), (right, top := top + chance.randint(4, 7)), edge, -1)
+    elif manner == "monitor":
+        cv2.rectangle(frame, (19, bottom), (28, 45), edge, -1)
+        cv2.rectangle(frame, (12, 44), (35, 46), edge, -1)
+    side = min(right - left, bottom - top) - chance.randint(1, 7)
+    x, y = (left + right + 1 - side) // 2, (top + bottom + 1 - side) // 2
+    return over(placed(rgba, x, y, side, side), frame)
+
+
+def printed(rgba: np.ndarray, chance: random.Random) -> np.ndarray:
+    """With lines, ribs or a small ring on its largest plain face."""
+    rgba = cv2.resize(rgba, (48, 48))
+    edges = cv2.morphologyEx(rgba, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)).max(axis=2)
+    *_, areas = cv2.connectedComponents((edges < 40).view("u1"), connectivity=4)
+    sizes = np.bincount(areas.ravel())
+    sizes[[0, areas[0, 0], areas[-1, -1]]] = 0
+    if sizes.max() < 150:
+        return rgba
+    face = cv2.erode((areas == sizes.argmax()).view("u1"), np.ones((chance.randint(3, 7),) * 2))
+    x, y, width, height = cv2.boundingRect(face)
+    marks, step = np.zeros((48, 48), np.uint8), chance.randint(4, 7)
+    manner = chance.choice(("lines", "lines", "ribs", "ring"))
+    if manner == "lines":
+        for row in range(y + 1, y + height, step):
+            marks[row : row + step // 2, x : x + round(width * chance.uniform(0.6, 1))] = 1
+    elif manner == "ribs":
+        marks[:, np.arange(48) % step < 2] = 1
+    else:
+        middle, radius = (x + width // 2, y + height // 2), min(width, height) // 3
+        cv2.circle(marks, middle, radius, 1, chance.randint(2, 4))
+    ink = np.zeros_like(rgba)
+    ink[..., :3] = colour(chance, 40, 230, chance.choice((0, 90)))
+    ink[..., 3] = marks * face * chance.uniform(110, 255)
+    return over(ink, rgba)
+
+
+def with_page(rgba: np.ndarray, is_in_front: bool, chance: random.Random) -> np.ndarray:
+    """A page lies half over it, as on a clipboard, or stands in it, as in a folder."""
+    page = np.zeros((48, 48, 4), np.float32)
+    edge = (*colour(chance, 20, 170, chance.choice((0, 60))).tolist(), 255)
+    width, height = chance.randint(21, 28), chance.randint(25, 32)
+    x, y = (46 - width, 46 - height) if is_in_front else (chance.randint(8, 42 - width), 1)
+    corners = (x, y), (x + width, y + height)
+    cv2.rectangle(page, *corners, (*colour(chance, 225, 265, 12).tolist(), 255), -1)
+    cv2.rectangle(page, *corners, edge, chance.choice((1, 2, 2, 3)))
+    if chance.random() < 0.5:
+        page = printed(page, chance)
+    if is_in_front:
+        return over(page, placed(rgba, 0, 0, chance.randint(36, 44), chance.randint(40, 46)))
+    top = chance.randint(6, 13)
+    folder = placed(rgba, 0, top, 48, 48 - top)
+    flap = folder * (np.arange(48) > chance.randint(21, 28))[:, None, None]
+    return over(flap, over(page, folder))
+
+
+def pixelled(rgba: np.ndarray, side: int, chance: random.Random) -> np.ndarray:
+    """In hard pixels of a few colours, often with a black outline, as in the 1990s."""
+    weighted = np.dstack((rgba[..., :3] * rgba[..., 3:] / 255, rgba[..., 3]))
+    small = cv2.resize(weighted, (side, side), interpolation=cv2.INTER_AREA)
+    solid = (small[..., 3] > chance.uniform(80, 130)).view("u1")
+    step = chance.choice((127.5, 85, 64))
+    colours = (255 * small[..., :3] / small[..., 3:].clip(1) / step).round() * step
+    inside = cv2.erode(solid, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)), borderValue=0)
+    if 2 * inside.sum() > solid.sum() and chance.random() < 0.7:
+        colours[inside == 0] = chance.choice((0, 0, 70))
+    return np.dstack((colours.clip(0, 255), 255 * solid)).astype(np.float32)
+
+
+def placed(rgba: np.ndarray, x: int, y: int, width: int, height: int) -> np.ndarray:
+    canvas = np.zeros((48, 48, 4), np.float32)
+    canvas[y : y + height, x : x + width] = cv2.resize(rgba, (width, height), interpolation=3)
+    return canvas
+
+
+def over(front: np.ndarray, behind: np.ndarray) -> np.ndarray:
+    near = front[..., 3:] / 255
+    far = behind[..., 3:] / 255 * (1 - near)
+    colours = (front[..., :3] * near + behind[..., :3] * far) / (near + far).clip(1e-4)
+    return np.dstack((colours, 255 * (near + far))).astype(np.float32)
+
+
 def doubled(rgba: np.ndarray, chance: random.Random) -> np.ndarray:
     """Twice, one half behind the other."""
     x, y = chance.randint(8, 17), chance.randint(6, 14)
     small = cv2.resize(rgba, (48 - x, 48 - y), interpolation=cv2.INTER_AREA)
     across, down = (chance.sample([(0, by), (by, 0)], 2) for by in (x, y))
     behind, front = (np.pad(small, (*gaps, (0, 0))) for gaps in zip(down, across, strict=True))
-    cover = front[..., 3:] / 255
-    return front * cover + behind * (1 - cover)
+    return over(front, behind)
 
 
 def _grown(alpha: np.ndarray, by: int) -> np.ndarray:

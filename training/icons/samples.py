@@ -2,28 +2,31 @@
 
 import random
 import string
-import subprocess
-from functools import cache
 
 import cv2
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 from training.icons import painting
-from training.icons.labels import BADGED, MIRRORED, OTHER, SPINNING, TURNED
+from training.icons.labels import (
+    BADGED,
+    FRAMED,
+    MIRRORED,
+    OTHER,
+    PRINTED,
+    SHADED_SETS,
+    SOLID,
+    SPINNING,
+    TURNED,
+)
 from training.icons.painting import colour
 from training.icons.sets import SIDE, Icon
+from training.icons.signs import FAMILIES, SIGNS, font
 
 from polysight.model.geometry import Rect
 from polysight.sources.pixels.icons.thumbnail import thumbnail
 
-_FAMILIES = [
-    *("DejaVu Sans", "DejaVu Serif", "DejaVu Sans Mono", "Carlito", "Open Sans", "Inter"),
-    *("Liberation Sans", "Liberation Serif", "Liberation Mono", "Noto Sans CJK SC"),
-]
 _CYRILLIC = "абвгдежзийклмнопрстуфхцчшщыьэюяБГДЖЗИЛПФЦЧШЭЮЯ"
 _MARGIN = 4
-_LETTERS = {"Bold": ("Ba", ":bold"), "Italic": ("Iia", ":italic"), "Underline": ("Ua", "")}
-"""Themes draw these with a letter of any typeface."""
 
 
 def icon_sample(icon: Icon, chance: random.Random) -> tuple[np.ndarray | None, str]:
@@ -32,33 +35,23 @@ def icon_sample(icon: Icon, chance: random.Random) -> tuple[np.ndarray | None, s
         rgba, meaning = rgba[:, ::-1].copy(), MIRRORED[meaning]
     while meaning in TURNED and chance.random() < 0.5:
         rgba, meaning = np.rot90(rgba).copy(), TURNED[meaning]
-    if meaning in (*SPINNING, OTHER) and chance.random() < 0.25:
+    if meaning in SPINNING and chance.random() < 0.3:
         rgba = painting.spun(rgba, chance.choice((45, 90, 90, 135, 180, 270, 270, 315)))
+    if meaning == "Save" and not icon.coloured and chance.random() < 0.3:
+        rgba = rgba[::-1].copy()  # A floppy disk's shutter may be at either end.
     paper = _paper(chance, dark=chance.random() < 0.2)
     if icon.coloured:
         rgba = painting.recoloured(rgba, chance)
-        if len(rgba) == SIDE and chance.random() < 0.5:
+        if icon.set not in SHADED_SETS and len(rgba) == SIDE and chance.random() < 0.5:
             rgba = painting.embossed(rgba, chance)
     else:
-        alpha = rgba[..., 3] / 255
-        if meaning in _LETTERS and chance.random() < 0.4:
-            alpha = _lettered(meaning, chance)
-        alpha, manner = painting.restroked(alpha, chance), chance.random()
-        if manner < 0.45:
-            rgba = painting.illustrated(alpha, chance)
-        elif manner < 0.58:
-            rgba = painting.plated(alpha, chance)
-        else:
-            rgba = np.dstack((np.ones_like(rgba[..., :3]) * _ink(paper, chance), 255 * alpha))
-    *_, width, height = cv2.boundingRect((rgba[..., 3] > 128).view(np.uint8))
-    # With a badge, a folder that stands on end cannot be told from a page.
-    if meaning in BADGED and (meaning != "Open" or width > height) and chance.random() < 0.2:
-        rgba, meaning = painting.badged(rgba, chance), BADGED[meaning]
-    elif meaning == "New" and icon.coloured and chance.random() < 0.2:
-        rgba, meaning = painting.doubled(rgba, chance), "Copy"
-    alpha = rgba[..., 3:] / 255
-    flat = rgba[..., :3] * alpha + paper * (1 - alpha)
+        rgba = _painted(rgba[..., 3] / 255, meaning, paper, chance)
+    rgba, meaning = _dressed(rgba, meaning, icon.coloured, chance)
     side = chance.choice((16, 16, 16, 18, 20, 22, 24, 24, 28, 32))
+    if len(rgba) > 32 and chance.random() < 0.07:
+        rgba = painting.pixelled(rgba, min(side, 24), chance)
+        return _shown(_on(paper, rgba), paper, chance), meaning
+    flat = _on(paper, rgba)
     if len(flat) > 32 or chance.random() < 0.6:
         flat = _warped(cv2.resize(flat, (SIDE, SIDE), interpolation=cv2.INTER_CUBIC), paper, chance)
         size = round(side * chance.uniform(0.9, 1.1)), round(side * chance.uniform(0.9, 1.1))
@@ -66,37 +59,62 @@ def icon_sample(icon: Icon, chance: random.Random) -> tuple[np.ndarray | None, s
     return _shown(flat, paper, chance), meaning
 
 
-def _lettered(meaning: str, chance: random.Random) -> np.ndarray:
-    letters, style = _LETTERS[meaning]
-    canvas = Image.new("L", (SIDE, SIDE))
-    draw, letter = ImageDraw.Draw(canvas), chance.choice(letters)
-    font = _font(chance.choice(_FAMILIES) + style, 46 if letter == "a" else 38)
-    weight = chance.randint(0, 1) + (meaning == "Bold") * chance.randint(0, 1)
-    draw.text((SIDE / 2, 36), letter, 255, font, "ms", stroke_width=weight)
-    if meaning == "Underline":
-        left, _, right, bottom = canvas.getbbox()
-        top, wider = bottom + chance.randint(2, 4), chance.randint(0, 4)
-        draw.rectangle((left - wider, top, right + wider, top + chance.randint(2, 4)), 255)
-    return np.asarray(canvas, np.float32) / 255
+def _painted(
+    alpha: np.ndarray, meaning: str, paper: np.ndarray, chance: random.Random
+) -> np.ndarray:
+    if meaning in SIGNS and chance.random() < 0.55:
+        alpha = SIGNS[meaning](chance)
+    alpha, manner = painting.restroked(alpha, chance), chance.random()
+    if manner < 0.45 and meaning != "Maximize":  # A square that is filled in is Stop.
+        return painting.illustrated(alpha, chance)
+    if manner > 0.87:
+        return painting.plated(alpha, chance)
+    return np.dstack((np.ones((SIDE, SIDE, 3), np.float32) * _ink(paper, chance), 255 * alpha))
+
+
+def _dressed(
+    rgba: np.ndarray, meaning: str, is_coloured: bool, chance: random.Random
+) -> tuple[np.ndarray, str]:
+    """With what themes add to a picture. Some of that changes its meaning."""
+    if meaning in PRINTED and chance.random() < 0.2:
+        rgba = painting.printed(rgba, chance)
+    *_, width, height = cv2.boundingRect((rgba[..., 3] > 128).view(np.uint8))
+    # With a badge, a folder that stands on end cannot be told from a page.
+    if meaning in BADGED and (meaning != "Open" or width > height) and chance.random() < 0.2:
+        return painting.badged(rgba, chance), BADGED[meaning]
+    if meaning == "New" and chance.random() < (0.2 if is_coloured else 0.05):
+        return painting.doubled(rgba, chance), "Copy"
+    if meaning in ("Paste", "Open") and chance.random() < 0.2:
+        return painting.with_page(rgba, meaning == "Paste", chance), meaning
+    if meaning in FRAMED and chance.random() < (0.04 if meaning == OTHER else 0.16):
+        return painting.framed(rgba, chance), meaning
+    if meaning in SOLID and chance.random() < 0.2:
+        return painting.slanted(rgba, chance), meaning
+    return rgba, meaning
+
+
+def _on(paper: np.ndarray, rgba: np.ndarray) -> np.ndarray:
+    alpha = rgba[..., 3:] / 255
+    return rgba[..., :3] * alpha + paper * (1 - alpha)
 
 
 def text_sample(chance: random.Random) -> np.ndarray | None:
     """One to three characters, which is what could be taken for an icon."""
-    family, kind = chance.choice(_FAMILIES), chance.random()
+    family, kind = chance.choice(FAMILIES), chance.random()
     length = chance.choice((1, 1, 2, 2, 3))
     if kind < 0.2:
-        family, length = _FAMILIES[-1], chance.choice((1, 1, 2))
+        family, length = FAMILIES[-1], chance.choice((1, 1, 2))
         text = "".join(_east_asian(chance) for _ in range(length))
     else:
         pools = (string.ascii_letters, string.ascii_uppercase, string.digits, string.printable[:94])
         pool = _CYRILLIC + "éüñßπ√±÷€£¥" if kind < 0.27 else chance.choice(pools)
         text = "".join(chance.choices(pool, k=length))
     style = chance.choice(("", "", "", ":bold", ":bold", ":italic"))
-    font = _font(family + style, chance.choice((10, 11, 12, 13, 13, 14, 15, 16, 18, 22, 28)))
+    face = font(family + style, chance.choice((10, 11, 12, 13, 13, 14, 15, 16, 18, 22, 28)))
     canvas = Image.new("L", (100, 56))
     draw = ImageDraw.Draw(canvas)
     draw.fontmode = "1" if chance.random() < 0.15 else "L"
-    draw.text((6 + chance.random(), 4), text, 255, font)
+    draw.text((6 + chance.random(), 4), text, 255, face)
     if not canvas.getbbox():
         return None
     alpha = np.asarray(canvas.crop(canvas.getbbox()), np.float32)[..., None] / 255
@@ -118,16 +136,6 @@ def _east_asian(chance: random.Random) -> str:
         )
     )
     return bytes((chance.randint(*rows), chance.randint(161, 243))).decode(codec)
-
-
-@cache
-def _font(pattern: str, size: int) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(_font_file(pattern), size)
-
-
-@cache
-def _font_file(pattern: str) -> str:
-    return subprocess.check_output(["fc-match", "-f", "%{file}", pattern], text=True)
 
 
 def _paper(chance: random.Random, dark: bool) -> np.ndarray:

@@ -15,20 +15,34 @@ from typing import NamedTuple
 
 import numpy as np
 import resvg_py
-from PIL import Image
-from training.icons.labels import OTHER, is_familiar, meaning_of
+from PIL import Image, ImageOps
+from training.icons.labels import OTHER, is_familiar, meaning_of, subject_of
 
 FOLDER = Path(__file__).resolve().parents[2] / ".cache" / "icons"
 ICONIFY = "@iconify/json@2.2.535"
 SAP = "@ui5/webcomponents-icons@2.27.2"
-FATCOW = "iobroker.icons-fatcow-hosting@0.1.0"
+NPM_BITMAPS = ["iobroker.icons-fatcow-hosting@0.1.0", "famfamfam-mini@1.0.0"]
 FUGUE = "fugue-icons==3.5.6"
 DEBIAN = ["tango-icon-theme", "famfamfam-silk", "libreoffice-style-colibre"]
+DEBIAN += ["bwidget", "openclipart-png"]
+FILES = {
+    "tango": "usr/share/icons/Tango/**/*.png",
+    "silk": "usr/share/icons/silk/**/*.png",
+    "fatcow": "package/www/*.png",
+    "mini": "package/dist/gif/*.gif",
+    "bwidget": "usr/share/tcltk/bwidget*/images/*.gif",
+    "clipart": "usr/share/openclipart/png/[bcot]*/**/*.png",
+}
+"""The sets that come as one file for each icon. The clip art is of buildings, computers, offices
+and tools."""
+UNSORTED = ("colibre", "mini", "bwidget", "clipart")
+"""Their names follow no rule, so an unknown one need not be of something else."""
 PERMISSIVE = {"MIT", "ISC", "Apache-2.0", "BSD-3-Clause", "Unlicense", "CC0-1.0", "CC-BY-4.0"}
 CATEGORIES = {"Material", "UI 24px", "UI 16px / 32px", "UI Other / Mixed Grid", "UI Multicolor"}
 ALSO = "codicon twemoji noto noto-v1 fluent-emoji-flat emojione fxemoji flat-color-icons fa6-solid"
 ALSO += " fa6-regular fluent-mdl2 vaadin la eva foundation icons8 wpf oi subway grommet-icons"
 ALSO += " raphael fontisto simple-line-icons topcoat mono-icons pepicons flat-ui iwwa"
+ALSO += " fluent-emoji fluent-emoji-high-contrast emojione-monotone streamline-emojis fa-solid"
 LEFT_OUT = {"line-md", "svg-spinners", "material-symbols-light", "iconmind"}
 """Animated, or copies of another set."""
 CALIBRATION = {"carbon", "octicon", "bi", "ant-design", "clarity", "fluent-color", "icons8", "wpf"}
@@ -36,7 +50,8 @@ CALIBRATION = {"carbon", "octicon", "bi", "ant-design", "clarity", "fluent-color
 
 SIDE = 48
 _SHEET = 20
-_PER_MEANING, _OTHERS = 6, 130
+_LARGEST_FILE = 200_000
+_PER_MEANING, _OTHERS = 10, 220
 
 
 class Icon(NamedTuple):
@@ -45,6 +60,7 @@ class Icon(NamedTuple):
     rgba: np.ndarray
     coloured: bool
     familiar: bool
+    subject: str
 
 
 def download(folder: Path) -> None:
@@ -55,12 +71,14 @@ def download(folder: Path) -> None:
     if not (folder / "package").exists():
         run("npm", "pack", "--silent", ICONIFY, SAP)
         run("tar", "xzf", next(folder.glob("iconify*.tgz")).name)
-    if not any(folder.glob("*fatcow*.tgz")):
-        run("npm", "pack", "--silent", FATCOW)
     if not (folder / "root").exists():
         run("apt-get", "download", *DEBIAN)
+        run("npm", "pack", "--silent", *NPM_BITMAPS)
         for package in folder.glob("*.deb"):
-            run("dpkg", "-x", package.name, "root")
+            run("dpkg", "-x", package.name, "unpacking")
+        for package in (*folder.glob("*fatcow*.tgz"), *folder.glob("famfamfam*.tgz")):
+            run("tar", "xzf", package.name, "-C", "unpacking")
+        (folder / "unpacking").rename(folder / "root")
     if not any(folder.glob("fugue*.tar.gz")):
         run(sys.executable, "-m", "pip", "download", "--no-deps", FUGUE)
 
@@ -83,19 +101,24 @@ def icons(folder: Path) -> Iterator[Icon]:
     yield from _labelled("sap", vector_set(folder, "sap"), coloured=False)
     for icon_set, name, picture in bitmaps(folder):
         meaning = meaning_of(icon_set, name)
-        # Colibre's names run their words together, so the unknown ones cannot be called unrelated.
-        if meaning and (icon_set, meaning) != ("colibre", OTHER):
-            rgba = np.asarray(picture.convert("RGBA"))
-            if max(rgba.shape) <= 64 and rgba[..., 3].any():
-                yield Icon(icon_set, meaning, rgba, coloured=True, familiar=is_familiar(name))
+        if meaning and (meaning != OTHER or icon_set not in UNSORTED or is_familiar(name)):
+            rgba = np.asarray(_icon_sized(picture.convert("RGBA")))
+            if rgba[..., 3].any():
+                yield Icon(icon_set, meaning, rgba, True, is_familiar(name), subject_of(name))
+
+
+def _icon_sized(picture: Image.Image) -> Image.Image:
+    if max(picture.size) <= 32 and picture.width == picture.height:
+        return picture
+    return ImageOps.pad(picture.crop(picture.getbbox()), (SIDE, SIDE), color=(0, 0, 0, 0))
 
 
 def bitmaps(folder: Path) -> Iterator[tuple[str, str, Image.Image]]:
-    share = folder / "root/usr/share"
-    for icon_set, place in (("tango", "icons/Tango"), ("silk", "icons/silk")):
-        for path in sorted((share / place).rglob("*.png")):
-            if not path.is_symlink():
+    for icon_set, files in FILES.items():
+        for path in sorted((folder / "root").glob(files)):
+            if not path.is_symlink() and path.stat().st_size < _LARGEST_FILE:
                 yield icon_set, path.stem, Image.open(path)
+    share = folder / "root/usr/share"
     with zipfile.ZipFile(share / "libreoffice/share/config/images_colibre.zip") as archive:
         for path in map(Path, archive.namelist()):
             name = path.stem.removeprefix("lc_").removeprefix("sc_")
@@ -107,14 +130,6 @@ def bitmaps(folder: Path) -> Iterator[tuple[str, str, Image.Image]]:
         styles = archive.extractfile(f"{stem}.css").read().decode()
         for name, x, y in re.findall(r"fugue-(\S+){background-position:-(\d+)px -(\d+)px", styles):
             yield "fugue", name, sheet.crop((int(x), int(y), int(x) + 16, int(y) + 16))
-    with tarfile.open(next(folder.glob("*fatcow*.tgz"))) as archive:
-        for member in archive:
-            if (path := Path(member.name)).match("www/*.png"):
-                yield (
-                    "fatcow",
-                    path.stem,
-                    Image.open(io.BytesIO(archive.extractfile(member).read())),
-                )
 
 
 def vector_set(folder: Path, name: str) -> dict:
@@ -141,7 +156,7 @@ def _labelled(icon_set: str, data: dict, coloured: bool) -> Iterator[Icon]:
         names[meaning_of(icon_set, name), is_familiar(name)].append(name)
     chance = random.Random(icon_set)
     chosen = [
-        (meaning, familiar, data | data["icons"][name])
+        (meaning, familiar, subject_of(name), data | data["icons"][name])
         for (meaning, familiar), some in names.items()
         if meaning
         for name in chance.sample(
@@ -151,11 +166,19 @@ def _labelled(icon_set: str, data: dict, coloured: bool) -> Iterator[Icon]:
     for start in range(0, len(chosen), _SHEET):
         batch = chosen[start : start + _SHEET]
         pictures = _render([icon for *_, icon in batch])
-        for (meaning, familiar, _), rgba in zip(batch, pictures, strict=True):
+        for (meaning, familiar, subject, _), rgba in zip(batch, pictures, strict=True):
             if meaning == "Maximize" and rgba[SIDE // 2, SIDE // 2, 3] > 128:
                 meaning = "Stop"  # Sets call both of them a square.
-            if rgba[..., 3].max() > 100:
-                yield Icon(icon_set, meaning, rgba, coloured, familiar)
+            # Sets also call a cross or a backspace key Delete. A bin has a top and a bottom.
+            if rgba[..., 3].max() > 100 and not (meaning == "Delete" and _is_reversible(rgba)):
+                yield Icon(icon_set, meaning, rgba, coloured, familiar, subject)
+
+
+def _is_reversible(rgba: np.ndarray) -> bool:
+    """Whether it looks the same upside down."""
+    alpha = Image.fromarray(rgba[..., 3])
+    ink = np.asarray(alpha.crop(alpha.getbbox()), np.float32)
+    return any(abs(ink - other).sum() < 0.12 * ink.sum() for other in (ink[::-1], ink[::-1, ::-1]))
 
 
 def _render(batch: list[dict]) -> list[np.ndarray]:

@@ -1,166 +1,170 @@
-"""Rebuilds the icon network: `python -m training.icons.train`.
+"""Rebuilds the icon networks: `python -m training.icons.train`.
 
-Each step keeps its result in `.cache/icons`, and is left out where that is there already.
+The icons and each round's result are kept in `.cache/icons`, and a later run goes on from there.
 """
 
+import multiprocessing
 import pickle
-import random
-from collections import Counter
-from itertools import count
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 import onnx
 import torch
-from torch import nn
+from torch import Tensor, nn
 from torch.nn import functional
 from training.halving import halved
 from training.icons import sets
-from training.icons.labels import MEANINGS, OTHER
-from training.icons.samples import icon_sample, text_sample
+from training.icons.labels import MEANINGS
+from training.icons.lessons import LEVELS, UNKNOWN, Lessons, subjects_in
 from training.muon import Muon
 
-from polysight.sources.pixels.icons.naming import LETTER_LIKE, MODEL
+from polysight.sources.pixels.icons.naming import MODEL, SIEVE
 
-SAMPLES, EPOCHS, BATCH = 600_000, 3, 192
-TEXT_SHARE, OTHER_SHARE = 0.1, 0.18
-UNKNOWN = -100
-"""The label that a loss leaves out."""
-LEVELS = 85
-"""Samples are stored in bytes, as this many steps to the unit."""
+STEPS, BATCH = 700, 256
+"""Each round draws new samples for its steps, so none is seen twice."""
+_NAMED = len(MEANINGS) - 1
+_PARTS = 2
 
 
-def draw(icons: list[sets.Icon], number: int, seed: int) -> tuple[torch.Tensor, ...]:
-    """Thumbnails, the meaning of each, and whether it is text."""
-    chance, sizes = random.Random(seed), Counter(icon.meaning for icon in icons)
-    # Rare meanings and real illustrations are drawn more often than their numbers warrant. If
-    # those of no meaning were too, whatever is shaded and unfamiliar would be taken for one.
-    weights = np.array(
-        [
-            sizes[i.meaning] ** -0.65
-            * (2 if i.familiar else 1)
-            * (8 if len(i.rgba) != sets.SIDE and i.meaning != OTHER else 1 + i.coloured)
-            for i in icons
-        ]
-    )
-    others = np.array([icon.meaning == OTHER for icon in icons])
-    weights[others] *= (
-        OTHER_SHARE / (1 - OTHER_SHARE) * weights[~others].sum() / weights[others].sum()
-    )
-    pictures, labels = np.zeros((number, 4, 32, 32), np.int8), []
-    for icon in chance.choices(icons, weights, k=number):
-        if chance.random() < TEXT_SHARE:
-            picture, label = text_sample(chance), (UNKNOWN, 1)
-        else:
-            picture, meaning = icon_sample(icon, chance)
-            label = MEANINGS.index(meaning), UNKNOWN if meaning in LETTER_LIKE else 0
-        if picture is not None:
-            pictures[len(labels)] = (picture * LEVELS).round().clip(-127, 127)
-            labels.append(label)
-    return torch.from_numpy(pictures[: len(labels)]), *torch.tensor(labels).T
+class Plan(NamedTuple):
+    file: Path
+    widths: tuple[int, int, int, int]
+    middle_layers: int
+    rounds: int
 
 
-def network() -> nn.Sequential:
-    def block(before: int, after: int, stride: int) -> list[nn.Module]:
-        return [
-            nn.Conv2d(before, after, 3, stride, 1, bias=False),
-            nn.BatchNorm2d(after),
-            nn.ReLU(),
-        ]
+PLANS = [Plan(MODEL, (48, 96, 160, 256), 2, 29), Plan(SIEVE, (32, 64, 128, 192), 1, 20)]
 
-    shapes = [(4, 32, 2), (32, 32, 1), (32, 64, 2), (64, 64, 1), (64, 128, 2), (128, 128, 1)]
+
+class Beside(nn.Sequential):
+    def forward(self, planes: Tensor) -> Tensor:
+        return planes + super().forward(planes)
+
+
+def network(plan: Plan, classes: int) -> nn.Sequential:
+    """A score for each class, and then two for an icon against text."""
+
+    def block(before: int, after: int, size: int = 3, stride: int = 1) -> list[nn.Module]:
+        convolution = nn.Conv2d(before, after, size, stride, int(size == 3), bias=False)
+        return [convolution, nn.BatchNorm2d(after), nn.ReLU()]
+
+    fine, middle, coarse, whole = plan.widths
     return nn.Sequential(
-        *(layer for shape in shapes for layer in block(*shape)),
-        *(nn.Conv2d(128, 192, 4, bias=False), nn.BatchNorm2d(192), nn.ReLU(), nn.Flatten()),
-        nn.Dropout(0.2),
-        nn.Linear(192, len(MEANINGS) + 2),
-    )
+        *(*block(4, fine, stride=2), *block(fine, fine), *block(fine, middle, stride=2)),
+        *(Beside(*block(middle, middle)) for _ in range(plan.middle_layers)),
+        *(*block(middle, coarse, stride=2), Beside(*block(coarse, coarse))),
+        *(*block(coarse, whole, size=4), nn.Flatten(), nn.Dropout(0.2)),
+        nn.Linear(whole, classes + 2),
+    ).to(memory_format=torch.channels_last)
 
 
-def fit(pictures: torch.Tensor, meanings: torch.Tensor, texts: torch.Tensor) -> nn.Sequential:
-    model = network().to(memory_format=torch.channels_last)
-    steps = len(pictures) // BATCH
-    kernels = [p for p in model.parameters() if p.ndim == 4]
-    muon = Muon(kernels)
+def drawn(lessons: Lessons, seed: int) -> list[Tensor]:
+    with multiprocessing.Pool(_PARTS) as pool:
+        # A few samples come out blank.
+        draw = partial(lessons.draw, int(1.02 * STEPS * BATCH / _PARTS))
+        parts = pool.map(draw, range(_PARTS * seed, _PARTS * (seed + 1)))
+    return [torch.from_numpy(np.concatenate(part)) for part in zip(*parts, strict=True)]
+
+
+def fit(plan: Plan, lessons: Lessons, progress: Path) -> nn.Sequential:
+    model = network(plan, lessons.classes)
+    muon = Muon([p for p in model.parameters() if p.ndim == 4])
     adam = torch.optim.AdamW([p for p in model.parameters() if p.ndim != 4], fused=True)
-    paces = (min(step / 60, 1.4 * (1 - step / (EPOCHS * steps)), 1) for step in count(1))
+    done, learners = 0, (model, muon, adam)
+    if progress.exists():
+        done, *states = torch.load(progress)
+        for learner, state in zip(learners, states, strict=True):
+            learner.load_state_dict(state)
     halves = torch.backends.mkldnn.is_available() and torch.cpu._is_avx512_bf16_supported()
-    for epoch in range(EPOCHS):
-        for chosen in torch.randperm(len(pictures))[: steps * BATCH].view(steps, BATCH):
-            moved = pictures[chosen].roll(torch.randint(-1, 2, (2,)).tolist(), (2, 3))
+    for number in range(done, plan.rounds):
+        batches = zip(
+            *(whole.split(BATCH)[:STEPS] for whole in drawn(lessons, number)), strict=True
+        )
+        for step, (pictures, classes, texts) in enumerate(batches, number * STEPS + 1):
+            moved = pictures.roll(torch.randint(-1, 2, (2,)).tolist(), (2, 3))
             batch = moved.contiguous(memory_format=torch.channels_last) / LEVELS
             with torch.autocast("cpu", torch.bfloat16, enabled=halves):
                 scores = model(batch).float()
-            loss = functional.cross_entropy(scores[:, :-2], meanings[chosen], label_smoothing=0.05)
-            loss += functional.cross_entropy(scores[:, -2:], texts[chosen])
-            pace = next(paces)
+            loss = functional.cross_entropy(scores[:, :-2], classes, label_smoothing=0.03)
+            loss += functional.cross_entropy(scores[:, -2:], texts)
+            pace = min(step / 60, 1 - step / (plan.rounds * STEPS))
             muon.param_groups[0]["lr"], adam.param_groups[0]["lr"] = 0.02 * pace, 0.004 * pace
             model.zero_grad()
             loss.backward()
             muon.step()
             adam.step()
-        print(f"epoch {epoch + 1}: loss {loss.item():.2f}", flush=True)
+        partly = progress.with_suffix(".part")
+        torch.save([number + 1, *(learner.state_dict() for learner in learners)], partly)
+        partly.replace(progress)
+        print(
+            f"{plan.file.stem}, round {number + 1} of {plan.rounds}: loss {loss.item():.2f}",
+            flush=True,
+        )
     return model.eval()
+
+
+def _odds(scores: Tensor) -> Tensor:
+    """Of each meaning, and of all the subjects together as "other"."""
+    odds = scores.softmax(1)
+    return torch.cat((odds[:, :_NAMED], odds[:, _NAMED:].sum(1, keepdim=True)), 1)
 
 
 class Calibrated(nn.Module):
     """Gives the odds of each meaning, and the odds that the picture is text."""
 
-    def __init__(self, model: nn.Module, pictures: torch.Tensor, meanings: torch.Tensor) -> None:
+    def __init__(self, model: nn.Module, lessons: Lessons) -> None:
         super().__init__()
         self.model = model
+        pictures, classes, _ = map(torch.from_numpy, lessons.draw(8000, seed=0))
+        pictures, meanings = pictures[classes != UNKNOWN], classes[classes != UNKNOWN]
+        meanings = meanings.clamp(max=_NAMED)
         scores = torch.cat([model(some / LEVELS) for some in pictures.split(BATCH)])[:, :-2]
         self.temperature = min(
             np.arange(0.5, 2, 0.02).tolist(),
-            key=lambda heat: functional.cross_entropy(scores / heat, meanings),
+            key=lambda heat: functional.nll_loss(_odds(scores / heat).log(), meanings),
         )
-        right = (scores.argmax(1) == meanings)[meanings != UNKNOWN].float().mean()
+        right = (_odds(scores / self.temperature).argmax(1) == meanings).float().mean()
         print(f"calibration sets: {right:.1%} right, temperature {self.temperature:.2f}")
 
-    def forward(self, batch: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+    def forward(self, batch: Tensor) -> tuple[Tensor, Tensor]:
         scores = self.model(batch)
-        return (scores[:, :-2] / self.temperature).softmax(1), scores[:, -2:].softmax(1)[:, 1]
+        return _odds(scores[:, :-2] / self.temperature), scores[:, -2:].softmax(1)[:, 1]
 
 
-def export(model: nn.Module) -> None:
+def export(model: nn.Module, file: Path) -> None:
     torch.onnx.export(
         model.eval(),
         (torch.zeros(2, 4, 32, 32),),
-        MODEL,
+        file,
         input_names=["thumbnails"],
         output_names=["meanings", "text"],
         dynamic_axes={name: {0: "count"} for name in ("thumbnails", "meanings", "text")},
         opset_version=17,
         dynamo=False,
     )
-    saved = halved(onnx.load(MODEL))
+    saved = halved(onnx.load(file))
     onnx.helper.set_model_props(saved, {"meanings": "\n".join(MEANINGS)})
-    onnx.save(saved, MODEL)
-
-
-def kept(path: Path, make):
-    if not path.exists():
-        path.write_bytes(pickle.dumps(make()))
-        print(f"made {path.name}", flush=True)
-    return pickle.loads(path.read_bytes())
+    onnx.save(saved, file)
 
 
 def main(folder: Path) -> None:
-    torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    cv2.setNumThreads(1)
+    cv2.setNumThreads(0)
     torch.manual_seed(0)
     sets.download(folder)
-    icons = kept(folder / "icons.pickle", lambda: list(sets.icons(folder)))
+    if not (listed := folder / "icons.pickle").exists():
+        listed.write_bytes(pickle.dumps(list(sets.icons(folder))))
+    icons = pickle.loads(listed.read_bytes())
     apart = [icon for icon in icons if icon.set in sets.CALIBRATION]
     taught = [icon for icon in icons if icon.set not in sets.CALIBRATION]
-    model = kept(
-        folder / "network.pickle",
-        lambda: fit(*kept(folder / "samples.pickle", lambda: draw(taught, SAMPLES, seed=1))),
-    )
-    with torch.no_grad():
-        export(Calibrated(model, *draw(apart, 8000, seed=2)[:2]))
+    subjects = subjects_in(taught)
+    for plan in PLANS:
+        model = fit(plan, Lessons(taught, subjects), folder / f"{plan.file.stem}.pt")
+        with torch.no_grad():
+            export(Calibrated(model, Lessons(apart, subjects)), plan.file)
 
 
 if __name__ == "__main__":

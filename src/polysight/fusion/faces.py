@@ -54,7 +54,8 @@ def describe(box: Control, children: list[Control], runs: list[Run], doubted: bo
         face = _icons_on_face(box, icons, runs)
         children = [child for child in children if child not in face]
         children += _take_face(box, face, runs)
-        if box.role == "Button" and not box.role_known and len(face) == 1 and not runs:
+        is_bare = len(face) == 1 and not (runs or children or kind or shapes[0].answers)
+        if box.role == "Button" and is_bare and box.name and box.name == face[0].name:
             box.bounds = _round_its_icon(bounds_of(box), bounds_of(face[0]))
     else:
         scraps = [run for run in runs if is_picture and could_be_icon(run.text)]

@@ -39,26 +39,15 @@ class Guess(NamedTuple):
 
 def in_company(guesses: Sequence[Guess], boxes: Sequence[Rect]) -> list[Guess]:
     """With better odds for each doubtful guess that a sure neighbour bears out."""
+    # A window has each command once. Of two icons that may be it, either could be the wrong one.
+    claims = Counter(guess.name for guess in guesses if _likelier(guess.odds) >= SURE)
     weighed = list(guesses)
     for line in in_lines(range(len(boxes)), boxes.__getitem__):
         sure = [place for place in line if guesses[place].odds >= SURE]
-        # A toolbar has each command once, so a second that is like it is something else.
-        taken = {guesses[place].name for place in sure}
-        borne_out = [
-            place
-            for place in line
-            if guesses[place].name not in taken
-            and _likelier(guesses[place].odds) >= SURE
-            and any(
-                _is_near(boxes[place], boxes[other])
-                and any({guesses[place].name, guesses[other].name} <= group for group in _GROUPS)
-                for other in sure
-            )
-        ]
-        claims = Counter(guesses[place].name for place in borne_out)
-        for place in borne_out:
+        for place in set(line).difference(sure):
             name, odds = guesses[place]
-            if claims[name] == 1:
+            near = {guesses[other].name for other in sure if _is_near(boxes[place], boxes[other])}
+            if claims[name] == 1 and any(name in group and near & group for group in _GROUPS):
                 weighed[place] = Guess(name, _likelier(odds))
     return weighed
 

@@ -1,4 +1,4 @@
-"""The icon network, and the names that its classes answer to."""
+"""The icon networks, and the names that their classes answer to."""
 
 from __future__ import annotations
 
@@ -22,6 +22,8 @@ from polysight.sources.pixels.memo import Memo
 from polysight.sources.pixels.networks import load
 
 MODEL = Path(__file__).with_name("icons.onnx")
+SIEVE = Path(__file__).with_name("sieve.onnx")
+"""Its smaller twin, for OCR, which asks about every blot and needs no more than text or icon."""
 _TEXT = 0.5
 _BATCH = 32
 _SQUARES = {"Maximize": "Maximize", "Stop": "Maximize", "Restore": "Restore", "Copy": "Restore"}
@@ -83,10 +85,10 @@ def _guesses(rgb: Image, boxes: Sequence[Rect]) -> list[Guess]:
     shown = [(key, seen) for key, box in new.items() if (seen := thumbnail(rgb, box)) is not None]
     for start in range(0, len(shown), _BATCH):
         some, thumbnails = zip(*shown[start : start + _BATCH], strict=True)
-        network, names = load(MODEL), _meanings()
+        network, names = load(MODEL), _meanings(MODEL)
         for key, odds, text in zip(some, *network.outputs(np.stack(thumbnails)), strict=True):
             name = names[best := int(odds[:-1].argmax())]
-            is_text = text >= _TEXT and name not in LETTER_LIKE
+            is_text = text >= _TEXT and not (name in LETTER_LIKE and odds[best] >= SURE)
             known[key] = _NO_GUESS if is_text else Guess(name, float(odds[best]))
             _guessed.put(key, known[key])
     return [known.get(key, _NO_GUESS) for key in keys]
@@ -138,11 +140,11 @@ def text_odds(ink: Image) -> float:
     seen = thumbnail(printed, Rect(1, 1, *ink.shape[::-1]))
     if seen is None:
         return 0.0
-    (odds,), (text,) = load(MODEL).outputs(seen[None])
+    (odds,), (text,) = load(SIEVE).outputs(seen[None])
     # Training leaves open whether a bare cross or plus is text.
-    return 1.0 if _meanings()[int(odds.argmax())] in LETTER_LIKE else float(text)
+    return 1.0 if _meanings(SIEVE)[int(odds.argmax())] in LETTER_LIKE else float(text)
 
 
-def _meanings() -> list[str]:
+def _meanings(model: Path) -> list[str]:
     """The last is "other"."""
-    return load(MODEL).metadata["meanings"].split("\n")
+    return load(model).metadata["meanings"].split("\n")
