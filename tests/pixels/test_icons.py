@@ -86,6 +86,13 @@ def test_a_neighbour_gives_no_name_that_an_icon_elsewhere_may_have(odds):
     assert in_company(guesses, boxes) == guesses
 
 
+def test_a_page_far_from_open_and_save_is_not_new():
+    files, between = [("Open", 0.9), ("Save", 0.9)], [("Cut", 0.9)] * 4
+    assert named_in_a_row(*files, *between, ("New", 0.9))[-1] is None
+    assert named_in_a_row(("New", 0.9), *files)[0] == "New"
+    assert named_in_a_row(*between, ("New", 0.9))[-1] == "New"
+
+
 def test_doubtful_icons_do_not_bear_each_other_out():
     assert named_in_a_row(("Undo", 0.4), ("Redo", 0.4)) == [None, None]
 

@@ -39,6 +39,7 @@ class Guess(NamedTuple):
 
 def in_company(guesses: Sequence[Guess], boxes: Sequence[Rect]) -> list[Guess]:
     """With better odds for each doubtful guess that a sure neighbour bears out."""
+    guesses = _without_stray_pages(guesses, boxes)
     # A window has each command once. Of two icons that may be it, either could be the wrong one.
     claims = Counter(guess.name for guess in guesses if _likelier(guess.odds) >= SURE)
     weighed = list(guesses)
@@ -50,6 +51,18 @@ def in_company(guesses: Sequence[Guess], boxes: Sequence[Rect]) -> list[Guess]:
             if claims[name] == 1 and any(name in group and near & group for group in _GROUPS):
                 weighed[place] = Guess(name, _likelier(odds))
     return weighed
+
+
+def _without_stray_pages(guesses: Sequence[Guess], boxes: Sequence[Rect]) -> list[Guess]:
+    """Many commands are drawn as a page. Where Open and Save are shown, New stands with them."""
+    placed = list(zip(guesses, boxes, strict=True))
+    kin = [box for (name, odds), box in placed if name in ("Open", "Save") and odds >= SURE]
+    return [
+        guess._replace(odds=0.0)
+        if guess.name == "New" and len(kin) > 1 and not any(_is_near(box, one) for one in kin)
+        else guess
+        for guess, box in placed
+    ]
 
 
 def _likelier(odds: float) -> float:

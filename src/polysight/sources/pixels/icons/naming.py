@@ -25,7 +25,7 @@ MODEL = Path(__file__).with_name("icons.onnx")
 SIEVE = Path(__file__).with_name("sieve.onnx")
 """Its smaller twin, for OCR, which asks about every blot and needs no more than text or icon."""
 _TEXT = 0.5
-_BATCH = 32
+_BATCH = 8
 _SQUARES = {"Maximize": "Maximize", "Stop": "Maximize", "Restore": "Restore", "Copy": "Restore"}
 _NO_GUESS = Guess("", 0.0)
 _guessed: Memo[Guess] = Memo(2048)
