@@ -36,7 +36,7 @@ THEMES = {
     "GNOME 2": "gnome/{size}x{size}/*/{name}.png",
     "elementary": "elementary-xfce/*/{size}/{name}.png",
 }
-# The mistakes on those were studied. These played no part in making the network.
+# The mistakes on those were studied. The mistakes on these were looked at once.
 FURTHER = {
     "Faenza": "Faenza/*/{size}/{name}.png",
     "MATE": "mate/{size}x{size}/*/{name}.png",
@@ -51,7 +51,8 @@ FURTHER = {
     "Yaru": "Yaru/{size}x{size}/*/{name}.png",
     "Suru": "suru/*/scalable/{name}.svg",
 }
-# Nor did these. Programs that ship one of the themes above, or a set of the training, are left out.
+# These played no part in making the network. Programs that ship one of the themes above, or a set
+# of the training, are left out.
 PROGRAMS = {
     "Labelme": "lib/python3/dist-packages/labelme/icons",
     "Qt's editor for macOS": "lib/*/qt5/examples/widgets/richtext/textedit/images/mac",
@@ -190,10 +191,10 @@ def is_named_by_its_icon(control):
 def main():
     theme, program = partial(alone, of_theme), partial(alone, of_program)
     score("Themes whose mistakes were studied", THEMES, theme)
-    score("Themes that played no part in making the network", FURTHER, theme)
-    score("Programs' own icons, which played none either", PROGRAMS, program)
+    score("Further themes", FURTHER, theme)
+    score("Programs' own icons, which played no part in making the network", PROGRAMS, program)
     score("Real toolbars, in the themes that were studied", THEMES, in_toolbars)
-    score("Real toolbars, in the themes that played no part", FURTHER, in_toolbars)
+    score("Real toolbars, in the further themes", FURTHER, in_toolbars)
 
 
 def score(title, places, results_of):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -62,19 +61,10 @@ SYNONYMS = {
 }
 
 
-class Meaning(NamedTuple):
-    name: str
-    synonyms: tuple[str, ...]
-    confidence: float
-
-
-def name_icons(rgb: Image, boxes: Sequence[Rect]) -> list[Meaning | None]:
+def name_icons(rgb: Image, boxes: Sequence[Rect]) -> list[Guess | None]:
     """The meaning of the icon that each box hugs; None where it has no common one, or is unsure."""
     guesses = in_company(_guesses(rgb, boxes), boxes)
-    return [
-        Meaning(name, SYNONYMS.get(name, ()), odds) if odds >= SURE else None
-        for name, odds in guesses
-    ]
+    return [guess if guess.odds >= SURE else None for guess in guesses]
 
 
 def _guesses(rgb: Image, boxes: Sequence[Rect]) -> list[Guess]:
@@ -101,7 +91,7 @@ def give_names(found: Sequence[Detection], views: Sequence[View]) -> None:
         boxes = [view.frame.to_pixels(box_of(icon)) for icon in icons]
         for icon, meaning in zip(icons, name_icons(view.frame.pixels, boxes), strict=True):
             if meaning:
-                icon.name, icon.labels = meaning.name, meaning.synonyms
+                icon.name, icon.labels = meaning.name, SYNONYMS.get(meaning.name, ())
                 # What has a meaning is an icon, however faintly its box was seen.
                 icon.confidence = max(icon.confidence, WEAK)
         bars = [box_of(o) for o in found if o.window is view.window and "TitleBar" in o.resembles]
