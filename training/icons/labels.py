@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 
 OTHER = "other"
+DRAWN = "drawn"
+"""The set that is drawn here, and so needs no labels."""
 
 _NAMES = {
     "Save": "save|floppy(-disk|-disc)?|diskette|disk|device-floppy|(document|content)-save|recsave",

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
-from training.icons.labels import MEANINGS, OTHER, SHADED_SETS
+from training.icons.labels import DRAWN, MEANINGS, OTHER, SHADED_SETS
 from training.icons.samples import icon_sample, text_sample
 from training.icons.sets import Icon
 
@@ -15,7 +15,7 @@ UNKNOWN = -100
 """The label that a loss leaves out."""
 LEVELS = 85
 """Samples are stored in bytes, as this many steps to the unit."""
-_TEXT_SHARE, _OTHER_SHARE = 0.09, 0.25
+_TEXT_SHARE, _OTHER_SHARE, _DRAWN_SHARE = 0.09, 0.25, 0.35
 _FEWEST_SETS = 14
 
 
@@ -47,7 +47,8 @@ class Lessons:
                 picture, place, text = text_sample(chance), UNKNOWN, 1
             else:
                 picture, meaning = icon_sample(icon, chance)
-                place, text = MEANINGS.index(meaning), UNKNOWN if meaning in LETTER_LIKE else 0
+                may_be_text = meaning in LETTER_LIKE or icon.subject == "symbol"
+                place, text = MEANINGS.index(meaning), UNKNOWN if may_be_text else 0
                 if _is_other(icon):
                     place = places.get(icon.subject, place)
             if picture is not None:
@@ -59,7 +60,7 @@ class Lessons:
     def _weights(self) -> list[float]:
         # Rare meanings and real illustrations are drawn more often than their numbers warrant. If
         # those of no meaning were too, whatever is shaded and unfamiliar would be taken for one.
-        sizes = Counter(icon.meaning for icon in self.icons)
+        sizes = Counter(icon.meaning for icon in self.icons if icon.set != DRAWN)
         weights = np.array(
             [
                 sizes[i.meaning] ** -0.65
@@ -69,9 +70,12 @@ class Lessons:
             ]
         )
         others = np.array([_is_other(icon) for icon in self.icons])
-        share = weights[~others].sum() / weights[others].sum()
-        weights[others] *= share * _OTHER_SHARE / (1 - _OTHER_SHARE)
-        return weights.tolist()
+        share = np.where(others, _OTHER_SHARE, 1 - _OTHER_SHARE)
+        drawn = np.array([icon.set == DRAWN for icon in self.icons])
+        weights[drawn] = 1
+        share *= np.where(drawn, _DRAWN_SHARE, 1 - _DRAWN_SHARE)
+        kinds = others + 2 * drawn
+        return (share * weights / np.bincount(kinds, weights)[kinds]).tolist()
 
 
 def _is_other(icon: Icon) -> bool:

@@ -137,13 +137,13 @@ def slanted(rgba: np.ndarray, chance: random.Random) -> np.ndarray:
     return over(face, side)
 
 
-def framed(rgba: np.ndarray, chance: random.Random) -> np.ndarray:
-    """Smaller, on a page, in a window or on a monitor."""
-    manner = chance.choice(("page", "window", "monitor"))
+def framed(rgba: np.ndarray, manner: str, chance: random.Random) -> np.ndarray:
+    """Smaller, on a page, in a window, on a monitor or on a button."""
     left, top, right, bottom = {
         "page": (6, 1, 41, 46),
         "window": (1, 4, 46, 43),
         "monitor": (1, 3, 46, 39),
+        "button": (1, low := chance.randint(1, 5), 46, 47 - low),
     }[manner]
     solid = rgba[..., 3] / 255
     is_pale = (rgba[..., :3].mean(axis=2) * solid).sum() > 175 * solid.sum()
@@ -157,7 +157,7 @@ def framed(rgba: np.ndarray, chance: random.Random) -> np.ndarray:
     elif manner == "monitor":
         cv2.rectangle(frame, (19, bottom), (28, 45), edge, -1)
         cv2.rectangle(frame, (12, 44), (35, 46), edge, -1)
-    side = min(right - left, bottom - top) - chance.randint(1, 7)
+    side = min(right - left, bottom - top) - chance.randint(1, 14 if manner == "button" else 7)
     x, y = (left + right + 1 - side) // 2, (top + bottom + 1 - side) // 2
     return over(placed(rgba, x, y, side, side), frame)
 

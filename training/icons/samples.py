@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw
 from training.icons import painting
 from training.icons.labels import (
     BADGED,
+    DRAWN,
     FRAMED,
     MIRRORED,
     OTHER,
@@ -19,8 +20,8 @@ from training.icons.labels import (
     TURNED,
 )
 from training.icons.painting import colour
-from training.icons.sets import SIDE, Icon
-from training.icons.signs import FAMILIES, SIGNS, font
+from training.icons.sets import Icon
+from training.icons.sheet import FAMILIES, SIDE, font
 
 from polysight.model.geometry import Rect
 from polysight.sources.pixels.icons.thumbnail import thumbnail
@@ -42,13 +43,13 @@ def icon_sample(icon: Icon, chance: random.Random) -> tuple[np.ndarray | None, s
     paper = _paper(chance, dark=chance.random() < 0.2)
     if icon.coloured:
         rgba = painting.recoloured(rgba, chance)
-        if icon.set not in SHADED_SETS and len(rgba) == SIDE and chance.random() < 0.5:
+        if icon.set not in (*SHADED_SETS, DRAWN) and len(rgba) == SIDE and chance.random() < 0.5:
             rgba = painting.embossed(rgba, chance)
     else:
         rgba = _painted(rgba[..., 3] / 255, meaning, paper, chance)
     rgba, meaning = _dressed(rgba, meaning, icon.coloured, chance)
     side = chance.choice((16, 16, 16, 18, 20, 22, 24, 24, 28, 32))
-    if len(rgba) > 32 and chance.random() < 0.07:
+    if len(rgba) > 32 and chance.random() < (0.15 if icon.set == DRAWN else 0.07):
         rgba = painting.pixelled(rgba, min(side, 24), chance)
         return _shown(_on(paper, rgba), paper, chance), meaning
     flat = _on(paper, rgba)
@@ -62,8 +63,6 @@ def icon_sample(icon: Icon, chance: random.Random) -> tuple[np.ndarray | None, s
 def _painted(
     alpha: np.ndarray, meaning: str, paper: np.ndarray, chance: random.Random
 ) -> np.ndarray:
-    if meaning in SIGNS and chance.random() < 0.55:
-        alpha = SIGNS[meaning](chance)
     alpha, manner = painting.restroked(alpha, chance), chance.random()
     if manner < 0.45 and meaning != "Maximize":  # A square that is filled in is Stop.
         return painting.illustrated(alpha, chance)
@@ -87,7 +86,9 @@ def _dressed(
     if meaning in ("Paste", "Open") and chance.random() < 0.2:
         return painting.with_page(rgba, meaning == "Paste", chance), meaning
     if meaning in FRAMED and chance.random() < (0.04 if meaning == OTHER else 0.16):
-        return painting.framed(rgba, chance), meaning
+        return painting.framed(rgba, chance.choice(("page", "window", "monitor")), chance), meaning
+    if meaning not in ("Maximize", "Restore", "OK") and chance.random() < 0.04:
+        return painting.framed(rgba, "button", chance), meaning
     if meaning in SOLID and chance.random() < 0.2:
         return painting.slanted(rgba, chance), meaning
     return rgba, meaning

@@ -17,6 +17,7 @@ import numpy as np
 import resvg_py
 from PIL import Image, ImageOps
 from training.icons.labels import OTHER, is_familiar, meaning_of, subject_of
+from training.icons.sheet import SIDE
 
 FOLDER = Path(__file__).resolve().parents[2] / ".cache" / "icons"
 ICONIFY = "@iconify/json@2.2.535"
@@ -48,7 +49,6 @@ LEFT_OUT = {"line-md", "svg-spinners", "material-symbols-light", "iconmind"}
 CALIBRATION = {"carbon", "octicon", "bi", "ant-design", "clarity", "fluent-color", "icons8", "wpf"}
 """Never trained on. They set the confidence."""
 
-SIDE = 48
 _SHEET = 20
 _LARGEST_FILE = 200_000
 _PER_MEANING, _OTHERS = 10, 220

@@ -5,7 +5,6 @@ The icons and each round's result are kept in `.cache/icons`, and a later run go
 
 import multiprocessing
 import pickle
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +15,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 from training.halving import halved
-from training.icons import sets
+from training.icons import drawn, sets
 from training.icons.labels import MEANINGS
 from training.icons.lessons import LEVELS, UNKNOWN, Lessons, subjects_in
 from training.muon import Muon
@@ -27,6 +26,7 @@ STEPS, BATCH = 700, 256
 """Each round draws new samples for its steps, so none is seen twice."""
 _NAMED = len(MEANINGS) - 1
 _PARTS = 2
+_inherited: list[Lessons] = []
 
 
 class Plan(NamedTuple):
@@ -36,7 +36,7 @@ class Plan(NamedTuple):
     rounds: int
 
 
-PLANS = [Plan(MODEL, (48, 96, 160, 256), 2, 29), Plan(SIEVE, (32, 64, 128, 192), 1, 20)]
+PLANS = [Plan(MODEL, (48, 96, 160, 256), 2, 30), Plan(SIEVE, (32, 64, 128, 192), 1, 20)]
 
 
 class Beside(nn.Sequential):
@@ -61,12 +61,16 @@ def network(plan: Plan, classes: int) -> nn.Sequential:
     ).to(memory_format=torch.channels_last)
 
 
-def drawn(lessons: Lessons, seed: int) -> list[Tensor]:
-    with multiprocessing.Pool(_PARTS) as pool:
-        # A few samples come out blank.
-        draw = partial(lessons.draw, int(1.02 * STEPS * BATCH / _PARTS))
-        parts = pool.map(draw, range(_PARTS * seed, _PARTS * (seed + 1)))
+def samples(lessons: Lessons, seed: int) -> list[Tensor]:
+    # Forked workers inherit the icons, which would take longer to send than to sample.
+    with multiprocessing.get_context("fork").Pool(_PARTS, _inherited.append, [lessons]) as pool:
+        parts = pool.map(_part, range(_PARTS * seed, _PARTS * (seed + 1)))
     return [torch.from_numpy(np.concatenate(part)) for part in zip(*parts, strict=True)]
+
+
+def _part(seed: int) -> tuple[np.ndarray, ...]:
+    # A few samples come out blank.
+    return _inherited[0].draw(int(1.02 * STEPS * BATCH / _PARTS), seed)
 
 
 def fit(plan: Plan, lessons: Lessons, progress: Path) -> nn.Sequential:
@@ -81,7 +85,7 @@ def fit(plan: Plan, lessons: Lessons, progress: Path) -> nn.Sequential:
     halves = torch.backends.mkldnn.is_available() and torch.cpu._is_avx512_bf16_supported()
     for number in range(done, plan.rounds):
         batches = zip(
-            *(whole.split(BATCH)[:STEPS] for whole in drawn(lessons, number)), strict=True
+            *(whole.split(BATCH)[:STEPS] for whole in samples(lessons, number)), strict=True
         )
         for step, (pictures, classes, texts) in enumerate(batches, number * STEPS + 1):
             moved = pictures.roll(torch.randint(-1, 2, (2,)).tolist(), (2, 3))
@@ -156,7 +160,7 @@ def main(folder: Path) -> None:
     torch.manual_seed(0)
     sets.download(folder)
     if not (listed := folder / "icons.pickle").exists():
-        listed.write_bytes(pickle.dumps(list(sets.icons(folder))))
+        listed.write_bytes(pickle.dumps([*sets.icons(folder), *drawn.icons()]))
     icons = pickle.loads(listed.read_bytes())
     apart = [icon for icon in icons if icon.set in sets.CALIBRATION]
     taught = [icon for icon in icons if icon.set not in sets.CALIBRATION]
