@@ -7,7 +7,9 @@ import random
 
 import cv2
 import numpy as np
+from training.icons.sheet import SIDE
 
+_SQUARE, _MIDDLE = (SIDE, SIDE), ((SIDE - 1) / 2,) * 2
 _STAR = [(np.sin(a := n * np.pi / 5) * r, -np.cos(a) * r) for n, r in enumerate([1, 0.5] * 5)]
 
 
@@ -84,10 +86,9 @@ def plated(alpha: np.ndarray, chance: random.Random) -> np.ndarray:
 
 def badged(rgba: np.ndarray, chance: random.Random) -> np.ndarray:
     """With a plus or a star in a corner."""
-    side = 48
-    canvas = np.ascontiguousarray(cv2.resize(rgba, (side, side)))
+    canvas = np.ascontiguousarray(cv2.resize(rgba, _SQUARE))
     reach = chance.randint(9, 13)
-    far = side - reach - 1
+    far = SIDE - reach - 1
     x, y = chance.choice((reach, far, far, far)), chance.choice((reach, far))
     tone = chance.choice(([60, 170, 50], [250, 220, 60], colour(chance, 40, 200, 90).tolist()))
     ink, manner = (*tone, 255), chance.choice(("star", "plus", "disc"))
@@ -112,9 +113,9 @@ def embossed(rgba: np.ndarray, chance: random.Random) -> np.ndarray:
 
 
 def spun(rgba: np.ndarray, degrees: int) -> np.ndarray:
-    rgba = cv2.resize(rgba, (48, 48))
-    matrix = cv2.getRotationMatrix2D((23.5, 23.5), degrees, 0.85 if degrees % 90 else 1)
-    return cv2.warpAffine(rgba, matrix, (48, 48)).clip(0, 255)
+    rgba = cv2.resize(rgba, _SQUARE)
+    matrix = cv2.getRotationMatrix2D(_MIDDLE, degrees, 0.85 if degrees % 90 else 1)
+    return cv2.warpAffine(rgba, matrix, _SQUARE).clip(0, 255)
 
 
 def slanted(rgba: np.ndarray, chance: random.Random) -> np.ndarray:
@@ -124,8 +125,8 @@ def slanted(rgba: np.ndarray, chance: random.Random) -> np.ndarray:
     linear = linear @ chance.choice(([[1, shear], [0, 1]], [[1, 0], [shear, 1]]))
     linear[1] *= chance.uniform(0.75, 1)
     linear *= 0.9 / np.abs(linear).sum(axis=1).max() ** 0.75
-    matrix = np.column_stack((linear, 23.5 - linear @ (23.5, 23.5)))
-    face = cv2.warpAffine(cv2.resize(rgba, (48, 48)), matrix, (48, 48))
+    matrix = np.column_stack((linear, _MIDDLE - linear @ _MIDDLE))
+    face = cv2.warpAffine(cv2.resize(rgba, _SQUARE), matrix, _SQUARE)
     if chance.random() < 0.4:
         return face
     x, y = chance.choice(((1, 1), (-1, 1), (0, 1), (1, 0), (1, -1), (-1, -1)))
@@ -149,7 +150,7 @@ def framed(rgba: np.ndarray, manner: str, chance: random.Random) -> np.ndarray:
     is_pale = (rgba[..., :3].mean(axis=2) * solid).sum() > 175 * solid.sum()
     face = colour(chance, 50, 130, 50) if is_pale else colour(chance, 215, 265, 15)
     edge = (*colour(chance, 30, 170, chance.choice((0, 60))).tolist(), 255)
-    frame = np.zeros((48, 48, 4), np.float32)
+    frame = np.zeros((*_SQUARE, 4), np.float32)
     cv2.rectangle(frame, (left, top), (right, bottom), (*face.tolist(), 255), -1)
     cv2.rectangle(frame, (left, top), (right, bottom), edge, chance.choice((1, 2, 2, 3)))
     if manner == "window":
@@ -164,7 +165,7 @@ def framed(rgba: np.ndarray, manner: str, chance: random.Random) -> np.ndarray:
 
 def printed(rgba: np.ndarray, chance: random.Random) -> np.ndarray:
     """With lines, ribs or a small ring on its largest plain face."""
-    rgba = cv2.resize(rgba, (48, 48))
+    rgba = cv2.resize(rgba, _SQUARE)
     edges = cv2.morphologyEx(rgba, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)).max(axis=2)
     *_, areas = cv2.connectedComponents((edges < 40).view("u1"), connectivity=4)
     sizes = np.bincount(areas.ravel())
@@ -173,13 +174,13 @@ def printed(rgba: np.ndarray, chance: random.Random) -> np.ndarray:
         return rgba
     face = cv2.erode((areas == sizes.argmax()).view("u1"), np.ones((chance.randint(3, 7),) * 2))
     x, y, width, height = cv2.boundingRect(face)
-    marks, step = np.zeros((48, 48), np.uint8), chance.randint(4, 7)
+    marks, step = np.zeros(_SQUARE, np.uint8), chance.randint(4, 7)
     manner = chance.choice(("lines", "lines", "ribs", "ring"))
     if manner == "lines":
         for row in range(y + 1, y + height, step):
             marks[row : row + step // 2, x : x + round(width * chance.uniform(0.6, 1))] = 1
     elif manner == "ribs":
-        marks[:, np.arange(48) % step < 2] = 1
+        marks[:, np.arange(SIDE) % step < 2] = 1
     else:
         middle, radius = (x + width // 2, y + height // 2), min(width, height) // 3
         cv2.circle(marks, middle, radius, 1, chance.randint(2, 4))
@@ -191,7 +192,7 @@ def printed(rgba: np.ndarray, chance: random.Random) -> np.ndarray:
 
 def with_page(rgba: np.ndarray, is_in_front: bool, chance: random.Random) -> np.ndarray:
     """A page lies half over it, as on a clipboard, or stands in it, as in a folder."""
-    page = np.zeros((48, 48, 4), np.float32)
+    page = np.zeros((*_SQUARE, 4), np.float32)
     edge = (*colour(chance, 20, 170, chance.choice((0, 60))).tolist(), 255)
     width, height = chance.randint(21, 28), chance.randint(25, 32)
     x, y = (46 - width, 46 - height) if is_in_front else (chance.randint(8, 42 - width), 1)
@@ -203,8 +204,8 @@ def with_page(rgba: np.ndarray, is_in_front: bool, chance: random.Random) -> np.
     if is_in_front:
         return over(page, placed(rgba, 0, 0, chance.randint(36, 44), chance.randint(40, 46)))
     top = chance.randint(6, 13)
-    folder = placed(rgba, 0, top, 48, 48 - top)
-    flap = folder * (np.arange(48) > chance.randint(21, 28))[:, None, None]
+    folder = placed(rgba, 0, top, SIDE, SIDE - top)
+    flap = folder * (np.arange(SIDE) > chance.randint(21, 28))[:, None, None]
     return over(flap, over(page, folder))
 
 
@@ -222,7 +223,7 @@ def pixelled(rgba: np.ndarray, side: int, chance: random.Random) -> np.ndarray:
 
 
 def placed(rgba: np.ndarray, x: int, y: int, width: int, height: int) -> np.ndarray:
-    canvas = np.zeros((48, 48, 4), np.float32)
+    canvas = np.zeros((*_SQUARE, 4), np.float32)
     canvas[y : y + height, x : x + width] = cv2.resize(rgba, (width, height), interpolation=3)
     return canvas
 
@@ -237,7 +238,7 @@ def over(front: np.ndarray, behind: np.ndarray) -> np.ndarray:
 def doubled(rgba: np.ndarray, chance: random.Random) -> np.ndarray:
     """Twice, one half behind the other."""
     x, y = chance.randint(8, 17), chance.randint(6, 14)
-    small = cv2.resize(rgba, (48 - x, 48 - y), interpolation=cv2.INTER_AREA)
+    small = cv2.resize(rgba, (SIDE - x, SIDE - y), interpolation=cv2.INTER_AREA)
     across, down = (chance.sample([(0, by), (by, 0)], 2) for by in (x, y))
     behind, front = (np.pad(small, (*gaps, (0, 0))) for gaps in zip(down, across, strict=True))
     return over(front, behind)
