@@ -90,6 +90,7 @@ def test_a_page_far_from_open_and_save_is_not_new():
     files, between = [("Open", 0.9), ("Save", 0.9)], [("Cut", 0.9)] * 4
     assert named_in_a_row(*files, *between, ("New", 0.9))[-1] is None
     assert named_in_a_row(("New", 0.9), *files)[0] == "New"
+    assert named_in_a_row(*files, *between, ("New", 0.9), pitch=0, rise=30)[-1] is None
     assert named_in_a_row(*between, ("New", 0.9))[-1] == "New"
 
 

@@ -2,12 +2,20 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import cv2
+import numpy as np
+
+from polysight.fusion.runs import box_of
 from polysight.fusion.spatial import in_lines
+from polysight.model.detections import Detection
+from polysight.model.frames import Frame
 from polysight.model.geometry import Rect
+from polysight.sources.pixels.icons.thumbnail import thumbnail
 
 SURE = 0.5
 """A name must be likelier than all else together."""
@@ -30,6 +38,7 @@ _LIKELIER = 10
 _REACH = 6
 """In sides of an icon, which is about three places along a toolbar."""
 _SMALLEST_SIDE = 16
+_SQUARES = {"Maximize": "Maximize", "Stop": "Maximize", "Restore": "Restore", "Copy": "Restore"}
 
 
 class Guess(NamedTuple):
@@ -65,10 +74,36 @@ def _without_stray_pages(guesses: Sequence[Guess], boxes: Sequence[Rect]) -> lis
     ]
 
 
+def name_window_buttons(icons: Sequence[Detection], bars: Sequence[Rect], frame: Frame) -> None:
+    """A dash, a square and a cross in a row are a window's buttons: the dash removes nothing.
+
+    At the end of a title bar, whatever stands midway between the other two is the square.
+    """
+    for line in in_lines(icons, box_of):
+        for dash, square, cross in zip(line, line[1:], line[2:], strict=False):
+            first, middle, last = (box_of(icon) for icon in (dash, square, cross))
+            if cross.name != "Close" or last.x - first.x >= 12 * last.width:
+                continue
+            is_midway = abs(first.center.x + last.center.x - 2 * middle.center.x) < last.width
+            ends_a_bar = any(bar.grown(last.width).holds(first.center) for bar in bars)
+            is_dash = dash.name == "Remove" or (not dash.name and _is_flat(frame, first))
+            if is_dash and (square.name in _SQUARES or (is_midway and ends_a_bar)):
+                dash.name, square.name = "Minimize", _SQUARES.get(square.name, "Maximize")
+                dash.labels = square.labels = ()
+
+
+def _is_flat(frame: Frame, box: Rect) -> bool:
+    seen = thumbnail(frame.pixels, frame.to_pixels(box))
+    if seen is None:
+        return False
+    ink = Rect(*cv2.boundingRect((seen[0] > 0.6).view(np.uint8)))
+    return 2 * ink.height <= ink.width
+
+
 def _likelier(odds: float) -> float:
     return _LIKELIER * odds / (_LIKELIER * odds + 1 - odds)
 
 
 def _is_near(one: Rect, other: Rect) -> bool:
     side = max(one.width, one.height, _SMALLEST_SIDE)
-    return abs(one.center.x - other.center.x) <= _REACH * side
+    return math.dist(one.center, other.center) <= _REACH * side

@@ -9,12 +9,10 @@ import cv2
 import numpy as np
 
 from polysight.fusion.runs import box_of
-from polysight.fusion.spatial import in_lines
 from polysight.model.detections import WEAK, Detection, PixelRole
-from polysight.model.frames import Frame
 from polysight.model.geometry import Rect
 from polysight.model.reading import View
-from polysight.sources.pixels.icons.company import SURE, Guess, in_company
+from polysight.sources.pixels.icons.company import SURE, Guess, in_company, name_window_buttons
 from polysight.sources.pixels.icons.thumbnail import thumbnail
 from polysight.sources.pixels.imaging.patches import Image, fingerprint, part
 from polysight.sources.pixels.memo import Memo
@@ -25,7 +23,6 @@ SIEVE = Path(__file__).with_name("sieve.onnx")
 """Its smaller twin, for OCR, which asks about every blot and needs no more than text or icon."""
 _TEXT = 0.5
 _BATCH = 8
-_SQUARES = {"Maximize": "Maximize", "Stop": "Maximize", "Restore": "Restore", "Copy": "Restore"}
 _NO_GUESS = Guess("", 0.0)
 _guessed: Memo[Guess] = Memo(2048)
 
@@ -95,33 +92,7 @@ def give_names(found: Sequence[Detection], views: Sequence[View]) -> None:
                 # What has a meaning is an icon, however faintly its box was seen.
                 icon.confidence = max(icon.confidence, WEAK)
         bars = [box_of(o) for o in found if o.window is view.window and "TitleBar" in o.resembles]
-        _name_window_buttons(icons, bars, view.frame)
-
-
-def _name_window_buttons(icons: Sequence[Detection], bars: Sequence[Rect], frame: Frame) -> None:
-    """A dash, a square and a cross in a row are a window's buttons: the dash removes nothing.
-
-    At the end of a title bar, whatever stands midway between the other two is the square.
-    """
-    for line in in_lines(icons, box_of):
-        for dash, square, cross in zip(line, line[1:], line[2:], strict=False):
-            first, middle, last = (box_of(icon) for icon in (dash, square, cross))
-            if cross.name != "Close" or last.x - first.x >= 12 * last.width:
-                continue
-            is_midway = abs(first.center.x + last.center.x - 2 * middle.center.x) < last.width
-            ends_a_bar = any(bar.grown(last.width).holds(first.center) for bar in bars)
-            is_dash = dash.name == "Remove" or (not dash.name and _is_flat(frame, first))
-            if is_dash and (square.name in _SQUARES or (is_midway and ends_a_bar)):
-                dash.name, square.name = "Minimize", _SQUARES.get(square.name, "Maximize")
-                dash.labels = square.labels = ()
-
-
-def _is_flat(frame: Frame, box: Rect) -> bool:
-    seen = thumbnail(frame.pixels, frame.to_pixels(box))
-    if seen is None:
-        return False
-    ink = Rect(*cv2.boundingRect((seen[0] > 0.6).view(np.uint8)))
-    return 2 * ink.height <= ink.width
+        name_window_buttons(icons, bars, view.frame)
 
 
 def text_odds(ink: Image) -> float:
