@@ -145,7 +145,7 @@ class Expectation(Visibility):
         timeout: float | None,
         expected: Expected | float | None = None,
     ) -> None:
-        proof = Proof(test, wanted, expected)
+        proof = Proof(test, wanted, expected, of_value=name == "to_have_value")
 
         def judge(search: Search) -> Verdict:
             target = search.one(acting=False)

@@ -21,13 +21,18 @@ from polysight.selectors import parse
 from polysight.selectors.lookalikes import outline
 
 _WHY = "pixels do not tell these apart"
+_UNCOPIED = "its text could not be copied"
 
 
 class Proof:
     """One assertion's dealings with a text that could be misread."""
 
-    def __init__(self, test: Callable[[Control], Verdict], wanted: bool, expected: object) -> None:
+    def __init__(
+        self, test: Callable[[Control], Verdict], wanted: bool, expected: object, of_value: bool
+    ) -> None:
+        """A text is what a field shows. Its value may be less than that, or more."""
         self._test, self._wanted, self._expected = test, wanted, expected
+        self._of_value = of_value
         self._history = History()
         self._copied: dict[str, str | None] = {}
 
@@ -55,10 +60,10 @@ class Proof:
                 self._copied[text] = self._copy(search, attempt, text)
             if copied := self._copied[text]:
                 return Verdict(holds(copied) == self._wanted, f"copied from it, {of(copied).seen}")
-            if is_pale and copied is not None:
-                return Verdict(
-                    False, f"{verdict.seen}, which may be a placeholder: none was copied"
-                )
+            if is_pale and (copied is not None or (self._of_value and holds("") != self._wanted)):
+                return Verdict(False, f"{verdict.seen}, which may be a placeholder: {_UNCOPIED}")
+            if is_full and self._of_value and (self._wanted or text in literal):
+                return Verdict(False, f"{verdict.seen}, and more may be out of sight: {_UNCOPIED}")
         if other := trust.other_reading(control, text, holds):
             return Verdict(False, f"{verdict.seen}, or {quote(other, 200)}: {_WHY}")
         return replace(verdict, holds=verdict.holds == self._wanted)
