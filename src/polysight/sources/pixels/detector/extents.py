@@ -1,4 +1,4 @@
-"""How far a table goes beyond the part that the network saw. Its rules and its ink say so."""
+"""How far a table goes, whatever part of it the network saw. Its rules and its ink say so."""
 
 from __future__ import annotations
 
@@ -10,9 +10,16 @@ import numpy as np
 
 from polysight.fusion.spatial import in_lines
 from polysight.model.geometry import Rect
-from polysight.sources.pixels.detector.ink import FAINTEST_RULE, level_rules_in, rules_in, turned
+from polysight.sources.pixels.detector.ink import (
+    FAINTEST_RULE,
+    level_rules_in,
+    paper_of,
+    rules_in,
+    turned,
+)
 from polysight.sources.pixels.detector.splitting import columns_of
-from polysight.sources.pixels.imaging.patches import Image
+from polysight.sources.pixels.imaging.ink import spans
+from polysight.sources.pixels.imaging.patches import Image, part
 
 _FEWEST_RULES, _BORDER, _JITTER = 5, 12, 4
 _CROSSING = np.ones((1, 5), np.uint8)
@@ -62,6 +69,48 @@ def _where_drawn(gray: Image, lines: list[int]) -> Image:
     # An upright line leaves a gap where it crosses them.
     closed: Image = cv2.morphologyEx(ruled[None], cv2.MORPH_CLOSE, _CROSSING)[0]
     return closed
+
+
+def parted(gray: Image, table: Rect, ink: list[Rect]) -> list[Rect]:
+    """Its parts, if its rules and its shading break off between groups of columns."""
+    # A splitter between frozen columns and the others ends where the table does.
+    area = part(gray, Rect(table.x, table.y - _JITTER, table.width, table.height + 2 * _JITTER))
+    drawn = (np.ptp(area, axis=0) > 2 * FAINTEST_RULE).view(np.uint8)
+    left = max(table.x, 0)
+    sides = [
+        Rect.from_edges(left + start, table.y, left + end, table.bottom)
+        for start, end in spans(cv2.morphologyEx(drawn[None], cv2.MORPH_CLOSE, _CROSSING)[0])
+    ]
+    columns = (columns_of([box for box in ink if side.holds(box.center)]) for side in sides)
+    return sides if len(sides) > 1 and all(len(some) > 1 for some in columns) else []
+
+
+def next_header(gray: Image, head: Rect, headers: list[Rect], ink: list[Rect]) -> int | None:
+    """Where a second table begins under this header: at one of `headers`, or a line shaded alike.
+
+    A selected row may look so too, but keeps step. So may a row of totals, but no rows follow it.
+    """
+    under = [box for box in ink if head.x <= box.center.x <= head.right and box.center.y > head.y]
+    phrases = [columns_of(line) for line in in_lines(under, lambda box: box)]
+    lines = [Rect.around(some) for some in phrases]
+
+    def are_rows(start: int) -> bool:
+        filled = sum(len(some) > 1 for some in phrases[start : start + 3])
+        return filled == 3 and keeps_step(lines[start : start + 3])
+
+    for place, line in enumerate(lines[3:], 3):
+        if are_rows(place) and not are_rows(place - 2):
+            own, *below = (paper_of(gray, one) for one in lines[place : place + 3])
+            # On Windows, a row that was selected has the header's grey.
+            is_shaded = own == paper_of(gray, head) and own not in below and are_rows(place - 3)
+            if is_shaded or any(box.holds(phrases[place][0].center) for box in headers):
+                return line.center.y - head.height // 2
+    return None
+
+
+def keeps_step(lines: list[Rect]) -> bool:
+    before, now = (below.center.y - above.center.y for above, below in pairwise(lines))
+    return abs(now - before) <= _JITTER
 
 
 def titled_extent(head: Rect, bands: list[Rect], ink: list[Rect], gray: Image) -> Rect:

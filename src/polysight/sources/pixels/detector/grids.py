@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 from statistics import fmean, median
 
@@ -10,7 +11,10 @@ from polysight.fusion.spatial import in_lines, share_inside
 from polysight.model.detections import WEAK, PixelRole
 from polysight.model.geometry import Rect
 from polysight.sources.pixels.detector.extents import (
+    keeps_step,
     last_ruled,
+    next_header,
+    parted,
     rows_in_step,
     ruled_extent,
     titled_extent,
@@ -24,6 +28,8 @@ _FEWEST_ROWS_WITHOUT_HEADER = 3
 _NARROWEST, _LOWEST = 12, 9
 _RULED_COLUMNS = 4
 """A rule or two may only part off a scroll bar or a frozen column."""
+_SURE_HEADER = 0.7
+_Maker = Callable[[list[Shape], list[Rect], Image], Iterator[Shape]]
 
 
 def with_grids(shapes: list[Shape], ink: list[Rect], gray: Image) -> list[Shape]:
@@ -34,24 +40,43 @@ def with_grids(shapes: list[Shape], ink: list[Rect], gray: Image) -> list[Shape]
     tables: list[Rect] = []
 
     def is_free(shape: Shape) -> bool:
-        return not any(share_inside(shape.box, table) > 0.5 for table in tables)
+        return sum(share_inside(shape.box, table) for table in tables) <= 0.5
 
-    def add(table: list[Shape]) -> None:
-        # From a sheet's row numbers, the rules lead into the same cells again.
-        if table and is_free(table[0]):
-            tables.append(table[0].box)
-            made.extend(table)
+    def add(make: _Maker, seen: list[Shape], ink: list[Rect]) -> bool:
+        found = list(_side_by_side(make, seen, ink, gray))
+        for table in found:
+            # From a sheet's row numbers, the rules lead into the same cells again.
+            if is_free(table[0]):
+                tables.append(table[0].box)
+                made.extend(table)
+        return bool(found)
 
+    sure = [header.box for header in headers if header.confidence >= _SURE_HEADER]
     for bar in _bars(headers):
         if all(map(is_free, bar)):
-            add(list(_table_under(bar, rows, ink, gray)))
+            head = Rect.around(header.box for header in bar)
+            end = next_header(gray, head, sure, ink) or len(gray)
+            above = [row for row in rows if row.box.center.y < end]
+            add(partial(_table_under, above), bar, [box for box in ink if box.center.y < end])
     for stack in _stacks([row for row in rows if is_free(row) and row.confidence >= WEAK]):
-        if table := list(_table_without_header(stack, ink, gray)):
-            add(table)
-        elif len(stack) > 1:
+        if not add(_table_without_header, stack, ink) and len(stack) > 1:
             box = Rect.around(row.box for row in stack)
             made.append(Shape(PixelRole.FRAME, box, ("List",), _sureness(stack)))
     return [s for s in shapes if not s.is_a("ListItem", "HeaderItem") or is_free(s)] + made
+
+
+def _side_by_side(
+    make: _Maker, seen: list[Shape], ink: list[Rect], gray: Image
+) -> Iterator[list[Shape]]:
+    """The table that `make` gives, or one for each side if bare paper runs down through it."""
+    if not (table := list(make(seen, ink, gray))):
+        return
+    if not (sides := parted(gray, table[0].box, ink)):
+        yield table
+    for side in sides:
+        own = [one._replace(box=box) for one in seen if (box := one.box.intersection(side))]
+        if own and (table := list(make(own, [box for box in ink if side.holds(box.center)], gray))):
+            yield table
 
 
 def _sureness(shapes: Sequence[Shape]) -> float:
@@ -84,7 +109,7 @@ def _stacks(rows: list[Shape]) -> list[list[Shape]]:
 
 
 def _table_under(
-    bar: list[Shape], rows: list[Shape], all_ink: list[Rect], gray: Image
+    rows: list[Shape], bar: list[Shape], all_ink: list[Rect], gray: Image
 ) -> Iterator[Shape]:
     head = Rect.around(header.box for header in bar)
     ink = [box for box in all_ink if head.x <= box.center.x <= head.right]
@@ -104,7 +129,7 @@ def _table_under(
         bar = [*bar]
         bar[0] = bar[0]._replace(box=Rect.around((bar[0].box, bar[0].box._replace(x=whole.x))))
         bar[-1] = bar[-1]._replace(box=bar[-1].box._replace(width=whole.right - bar[-1].box.x))
-        yield from _table_under(bar, rows, all_ink, gray)
+        yield from _table_under(rows, bar, all_ink, gray)
         return
     bands = _as_ruled(bands, ruled.bottom, gray)
     rules = rules_in(gray, Rect.around((head, *bands)))
@@ -229,7 +254,7 @@ def _bands(head: Rect, rows: list[Shape], ink: list[Rect]) -> list[Rect]:
             kept[-1] = Rect.around((kept[-1], mark))  # A cell's second line.
         else:
             kept.append(mark)
-        in_step = vouched == len(kept) - 1 > 0 and _keeps_step([head, *kept][-3:])
+        in_step = vouched == len(kept) - 1 > 0 and keeps_step([head, *kept][-3:])
         vouched, last = len(kept) if holder or in_step else vouched, holder or mark
     if not (kept := kept[:vouched]):
         return []
@@ -237,11 +262,6 @@ def _bands(head: Rect, rows: list[Shape], ink: list[Rect]) -> list[Rect]:
     end = max(kept[-1].center.y + pitch / 2, kept[-1].bottom)
     cuts = [head.bottom, *(_between(a, b) for a, b in pairwise(kept)), end]
     return [Rect.from_edges(head.x, top, head.right, bottom) for top, bottom in pairwise(cuts)]
-
-
-def _keeps_step(lines: list[Rect]) -> bool:
-    before, now = (below.center.y - above.center.y for above, below in pairwise(lines))
-    return abs(now - before) <= 4
 
 
 def _between(above: Rect, below: Rect) -> float:
