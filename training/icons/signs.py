@@ -189,7 +189,11 @@ def close(sheet: Sheet) -> None:
 
 def tick(sheet: Sheet) -> None:
     corners = [(4, uniform(20, 30)), (uniform(15, 20), 40), (44, uniform(5, 14))]
-    plate(sheet, "green green blue dark", 0.2).line(corners, uniform(4, 11))
+    if maybe(0.3):  # On a square, it would be a check box.
+        sheet = sheet.part("green green blue dark").oval(24, 24, 22).mark("white").at(zoom=0.6)
+    else:
+        sheet.part("green green blue dark")
+    sheet.line(corners, uniform(4, 11))
 
 
 def play(sheet: Sheet) -> None:
@@ -204,7 +208,7 @@ def pause(sheet: Sheet) -> None:
 
 
 def stop(sheet: Sheet) -> None:
-    sheet.part(face := tone("grey white dark blue")).box(2, 2, 46, 46, choice((4, 22, 22)))
+    sheet.part(face := tone("grey white dark blue")).oval(24, 24, 22)
     ink = "dark red blue" if face.mean() > 165 else "white"
     sheet.mark(ink).at(zoom=uniform(0.3, 0.5)).box(2, 2, 46, 46, uniform(0, 4))
 

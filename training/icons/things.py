@@ -293,7 +293,7 @@ def lens(sheet: Sheet, bars: int = 0) -> None:
     handle.box(24 + radius + uniform(0, 4), 24 - half, uniform(54, 62), 24 + half, 3)
     if maybe(0.8):
         sheet.part("glass").oval(19, 19, radius - 0.5)
-    sheet.part("grey dark blue yellow", is_mark=maybe(0.4)).oval(19, 19, radius)
+    sheet.part("grey dark blue yellow").oval(19, 19, radius)
     sheet.without().oval(19, 19, radius - rim)
     if bars and maybe(0.15):
         plus(sheet.part("green red blue dark").at(39, 9, 0.4), 11, bars)
