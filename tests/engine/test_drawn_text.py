@@ -83,6 +83,7 @@ def test_without_a_copy_they_are_a_fields_text_but_not_its_value(desktop):
             (expect(town).not_to_have_value, "", "may be a placeholder"),
             (expect(account).to_have_value, in_sight, "out of sight"),
             (expect(account).not_to_have_value, "2345678923456789", "out of sight"),
+            (expect(account).not_to_have_value, 2345678923456789, "out of sight"),
         ]:
             with pytest.raises(polysight.ExpectationError, match=doubt):
                 claim(value, timeout=0)

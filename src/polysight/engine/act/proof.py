@@ -55,6 +55,7 @@ class Proof:
         is_field = counts and trust.is_drawn_value(control, text)
         is_pale = is_field and glances.may_be_a_placeholder(attempt)
         is_full = is_field and glances.is_full(attempt)
+        may_be_more = text in literal or not isinstance(self._expected, str)
         if is_pale or is_full or trust.is_worth_copying(control, text, holds, literal):
             if text not in self._copied:
                 self._copied[text] = self._copy(search, attempt, text)
@@ -62,7 +63,7 @@ class Proof:
                 return Verdict(holds(copied) == self._wanted, f"copied from it, {of(copied).seen}")
             if is_pale and (copied is not None or (self._of_value and holds("") != self._wanted)):
                 return Verdict(False, f"{verdict.seen}, which may be a placeholder: {_UNCOPIED}")
-            if is_full and self._of_value and (self._wanted or text in literal):
+            if is_full and self._of_value and (self._wanted or may_be_more):
                 return Verdict(False, f"{verdict.seen}, and more may be out of sight: {_UNCOPIED}")
         if other := trust.other_reading(control, text, holds):
             return Verdict(False, f"{verdict.seen}, or {quote(other, 200)}: {_WHY}")
