@@ -13,14 +13,16 @@ PARTS += [["Washer", "Green", "230"], ["Screw", "Black", "58"]]
 WIDTH, HEIGHT = 100, 26
 
 
-def paint(painting, x, y, rows, manner="grid", shaded=(0,)):
+def paint(painting, x, y, rows, manner="grid", shaded=(0,), head=("#dcdcdc", "black")):
     for at, row in enumerate(rows):
         for column, text in enumerate(row):
             box = Rect(x + WIDTH * column, y + HEIGHT * at, WIDTH + 1, HEIGHT + 1)
-            paper = "#dcdcdc" if at in shaded else "#f0f0f0" if at % 2 == 0 else "white"
+            paper, ink = head if at in shaded else ("white" if at % 2 else "#f0f0f0", "black")
             painting.box(box, paper, "#aaa" if manner == "grid" else None)
             if text:
-                painting.text(box.x + 8, box.y + 5, text)
+                painting.text(
+                    box.x + 8, box.y + 5, text, ink=ink, family="DejaVu Sans" + ":bold" * (not at)
+                )
 
 
 def texts_of_tables(painting):
@@ -38,17 +40,18 @@ def flat(rows):
 )
 def test_two_tables_are_two(manner, corner):
     painting = Painting(700, 360, "white")
-    paint(painting, 20, 20, PEOPLE, manner)
-    paint(painting, *corner, PARTS, manner)
+    # Among stripes, a pale second header cannot be told from a selected row after a tall one.
+    head = ("#dcdcdc", "black") if manner == "grid" else ("#345", "white")
+    paint(painting, 20, 20, PEOPLE, manner, head=head)
+    paint(painting, *corner, PARTS, manner, head=head)
     assert sorted(texts_of_tables(painting)) == [flat(PEOPLE), flat(PARTS)]
 
 
-@pytest.mark.parametrize(
-    "between", [[], [["Flo Gray", "", ""]]], ids=["full", "after a sparse one"]
-)
-def test_a_row_that_is_shaded_like_the_header_begins_no_table(between):
-    painting, rows = Painting(360, 360, "white"), PEOPLE + between + PARTS[1:]
-    paint(painting, 20, 20, rows, shaded=(0, len(PEOPLE + between)))
+@pytest.mark.parametrize("manner", ["grid", "stripes"])
+@pytest.mark.parametrize("before", [["Flo", "Kiev", "5"], ["Flo", "", ""], ["", "", ""]], ids=str)
+def test_a_row_that_is_shaded_like_the_header_begins_no_table(manner, before):
+    painting, rows = Painting(360, 360, "white"), [*PEOPLE, before, *PARTS[1:]]
+    paint(painting, 20, 20, rows, manner, shaded=(0, len(PEOPLE) + 1))
     assert texts_of_tables(painting) == [flat(rows)]
 
 

@@ -13,7 +13,6 @@ from polysight.model.geometry import Rect
 from polysight.sources.pixels.detector.ink import (
     FAINTEST_RULE,
     level_rules_in,
-    paper_of,
     rules_in,
     turned,
 )
@@ -23,6 +22,8 @@ from polysight.sources.pixels.imaging.patches import Image, part
 
 _FEWEST_RULES, _BORDER, _JITTER = 5, 12, 4
 _CROSSING = np.ones((1, 5), np.uint8)
+_GUTTER = np.ones((1, 9), np.uint8)
+"""A narrower gap may lie between the columns of one table."""
 
 
 def ruled_extent(gray: Image, rows: Rect, count: int) -> Rect:
@@ -79,16 +80,17 @@ def parted(gray: Image, table: Rect, ink: list[Rect]) -> list[Rect]:
     left = max(table.x, 0)
     sides = [
         Rect.from_edges(left + start, table.y, left + end, table.bottom)
-        for start, end in spans(cv2.morphologyEx(drawn[None], cv2.MORPH_CLOSE, _CROSSING)[0])
+        for start, end in spans(cv2.morphologyEx(drawn[None], cv2.MORPH_CLOSE, _GUTTER)[0])
     ]
     columns = (columns_of([box for box in ink if side.holds(box.center)]) for side in sides)
     return sides if len(sides) > 1 and all(len(some) > 1 for some in columns) else []
 
 
 def next_header(gray: Image, head: Rect, headers: list[Rect], ink: list[Rect]) -> int | None:
-    """Where a second table begins under this header: at one of `headers`, or a line shaded alike.
+    """Where a second table begins under this header, at one of `headers`.
 
-    A selected row may look so too, but keeps step. So may a row of totals, but no rows follow it.
+    A selected row may pass for one, but keeps step or has rules that run on into it. So may a row
+    of totals, but no rows follow it.
     """
     under = [box for box in ink if head.x <= box.center.x <= head.right and box.center.y > head.y]
     phrases = [columns_of(line) for line in in_lines(under, lambda box: box)]
@@ -98,12 +100,12 @@ def next_header(gray: Image, head: Rect, headers: list[Rect], ink: list[Rect]) -
         filled = sum(len(some) > 1 for some in phrases[start : start + 3])
         return filled == 3 and keeps_step(lines[start : start + 3])
 
+    left, right = head.x - _JITTER, head.right + _JITTER
     for place, line in enumerate(lines[3:], 3):
-        if are_rows(place) and not are_rows(place - 2):
-            own, *below = (paper_of(gray, one) for one in lines[place : place + 3])
-            # On Windows, a row that was selected has the header's grey.
-            is_shaded = own == paper_of(gray, head) and own not in below and are_rows(place - 3)
-            if is_shaded or any(box.holds(phrases[place][0].center) for box in headers):
+        is_header = any(box.holds(phrases[place][0].center) for box in headers)
+        if is_header and are_rows(place) and not are_rows(place - 2):
+            gap = Rect.from_edges(left, lines[place - 1].bottom, right, line.y)
+            if not rules_in(gray, gap):
                 return line.center.y - head.height // 2
     return None
 
