@@ -13,16 +13,14 @@ PARTS += [["Washer", "Green", "230"], ["Screw", "Black", "58"]]
 WIDTH, HEIGHT = 100, 26
 
 
-def paint(painting, x, y, rows, manner="grid", shaded=(0,), head=("#dcdcdc", "black")):
+def paint(painting, x, y, rows, manner="grid", shaded=(0,)):
     for at, row in enumerate(rows):
         for column, text in enumerate(row):
             box = Rect(x + WIDTH * column, y + HEIGHT * at, WIDTH + 1, HEIGHT + 1)
-            paper, ink = head if at in shaded else ("white" if at % 2 else "#f0f0f0", "black")
+            paper = "#dcdcdc" if at in shaded else "white" if at % 2 else "#f0f0f0"
             painting.box(box, paper, "#aaa" if manner == "grid" else None)
             if text:
-                painting.text(
-                    box.x + 8, box.y + 5, text, ink=ink, family="DejaVu Sans" + ":bold" * (not at)
-                )
+                painting.text(box.x + 8, box.y + 5, text, family="DejaVu Sans" + ":bold" * (not at))
 
 
 def texts_of_tables(painting):
@@ -40,10 +38,8 @@ def flat(rows):
 )
 def test_two_tables_are_two(manner, corner):
     painting = Painting(700, 360, "white")
-    # Among stripes, a pale second header cannot be told from a selected row after a tall one.
-    head = ("#dcdcdc", "black") if manner == "grid" else ("#345", "white")
-    paint(painting, 20, 20, PEOPLE, manner, head=head)
-    paint(painting, *corner, PARTS, manner, head=head)
+    paint(painting, 20, 20, PEOPLE, manner)
+    paint(painting, *corner, PARTS, manner)
     assert sorted(texts_of_tables(painting)) == [flat(PEOPLE), flat(PARTS)]
 
 

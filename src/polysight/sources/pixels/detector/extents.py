@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from itertools import pairwise
+from math import remainder
 from statistics import median
 
 import cv2
@@ -13,6 +14,7 @@ from polysight.model.geometry import Rect
 from polysight.sources.pixels.detector.ink import (
     FAINTEST_RULE,
     level_rules_in,
+    paper_of,
     rules_in,
     turned,
 )
@@ -87,7 +89,7 @@ def parted(gray: Image, table: Rect, ink: list[Rect]) -> list[Rect]:
 
 
 def next_header(gray: Image, head: Rect, headers: list[Rect], ink: list[Rect]) -> int | None:
-    """Where a second table begins under this header, at one of `headers`.
+    """Where a second table begins under this header, at one of `headers` or a line like it.
 
     A selected row may pass for one, but keeps step or has rules that run on into it. So may a row
     of totals, but no rows follow it.
@@ -100,10 +102,20 @@ def next_header(gray: Image, head: Rect, headers: list[Rect], ink: list[Rect]) -
         filled = sum(len(some) > 1 for some in phrases[start : start + 3])
         return filled == 3 and keeps_step(lines[start : start + 3])
 
+    def is_set_off(place: int) -> bool:
+        """In the header's colour, after a gap that no blank rows would make."""
+        before, last, own = (line.center.y for line in lines[place - 2 : place + 1])
+        pitch = max(last - before, 1)
+        paper, *below = (paper_of(gray, line) for line in lines[place : place + 3])
+        is_odd = own - last - pitch >= _BORDER and abs(remainder(own - last, pitch)) > _JITTER
+        return (
+            is_odd and are_rows(place - 3) and paper == paper_of(gray, head) and paper not in below
+        )
+
     left, right = head.x - _JITTER, head.right + _JITTER
     for place, line in enumerate(lines[3:], 3):
         is_header = any(box.holds(phrases[place][0].center) for box in headers)
-        if is_header and are_rows(place) and not are_rows(place - 2):
+        if are_rows(place) and not are_rows(place - 2) and (is_header or is_set_off(place)):
             gap = Rect.from_edges(left, lines[place - 1].bottom, right, line.y)
             if not rules_in(gray, gap):
                 return line.center.y - head.height // 2
