@@ -1,4 +1,4 @@
-"""How many icons get the right name, in themes and programs that the network has never seen."""
+"""How many icons get the right name, in themes and programs that were not trained on."""
 
 import io
 import re
@@ -36,7 +36,6 @@ THEMES = {
     "GNOME 2": "gnome/{size}x{size}/*/{name}.png",
     "elementary": "elementary-xfce/*/{size}/{name}.png",
 }
-# The mistakes on those were studied. The mistakes on these were looked at once.
 FURTHER = {
     "Faenza": "Faenza/*/{size}/{name}.png",
     "MATE": "mate/{size}x{size}/*/{name}.png",
@@ -190,10 +189,10 @@ def is_named_by_its_icon(control):
 
 def main():
     theme, program = partial(alone, of_theme), partial(alone, of_program)
-    score("Themes whose mistakes were studied", THEMES, theme)
-    score("Further themes", FURTHER, theme)
+    score("The main desktops' themes, whose mistakes were studied", THEMES, theme)
+    score("Further themes, whose mistakes were studied too", FURTHER, theme)
     score("Programs' own icons, which played no part in making the network", PROGRAMS, program)
-    score("Real toolbars, in the themes that were studied", THEMES, in_toolbars)
+    score("Real toolbars, in the main desktops' themes", THEMES, in_toolbars)
     score("Real toolbars, in the further themes", FURTHER, in_toolbars)
 
 

@@ -52,6 +52,21 @@ def test_common_icons_are_named_and_others_are_not(colours):
     assert [meaning and meaning.name for meaning in meanings] == [*COMMON.values(), *[None] * 3]
 
 
+@pytest.mark.parametrize("size", [24, 48])
+def test_shaded_icons_are_named_and_their_lookalikes_are_not(size):
+    meant = {"document-save": "Save", "document-open": "Open", "document-print": "Print"}
+    meant |= {"edit-copy": "Copy", "edit-paste": "Paste", "edit-redo": "Redo", "go-home": "Home"}
+    meant |= dict.fromkeys(["accessories-calculator", "battery-good", "utilities-terminal"])
+    named = {}
+    for name in meant:
+        painting = Painting(size + 16, size + 16)
+        icon = Image.open(f"/usr/share/icons/Adwaita/{size}x{size}/legacy/{name}.png")
+        painting.image.paste(icon := icon.convert("RGBA"), (8, 8), icon)
+        (guess,) = name_icons(np.asarray(painting.image), [Rect(8, 8, size, size)])
+        named[name] = guess and guess.name
+    assert named == meant
+
+
 def named_in_a_row(*guesses, pitch=30, rise=0):
     boxes = [Rect(pitch * place, rise * place, 16, 16) for place in range(len(guesses))]
     weighed = in_company([Guess(*guess) for guess in guesses], boxes)

@@ -85,7 +85,7 @@ def icons() -> Iterator[Icon]:
     for drawing in _OTHERS:
         yield from _many(OTHER, drawing, _EACH)
     yield from _many("Help", things.lifebuoy, _EACH)
-    yield from _many("Save", things.save_to_drive, _EACH, in_ink=0)
+    yield from _many("Save", things.save_to_drive, 2 * _EACH, in_ink=0)
 
 
 def _many(meaning: str, drawing: Drawing, count: int, in_ink: float = _IN_INK) -> Iterator[Icon]:

@@ -150,13 +150,16 @@ def drive(sheet: Sheet) -> None:
 
 def save_to_drive(sheet: Sheet) -> None:
     """As Tango and its heirs have it. In one ink, the same picture is Download."""
-    if maybe(0.7):
+    if maybe():
         drive(sheet)
+        path = [(24, -1), (24, 30)] if maybe(0.7) else curve((6, 6), (26, -6), (26, 30))
     else:  # A filing cabinet.
-        sheet.part("grey grey blue").box(7, 6, 41, 46, 3).part("grey white").box(11, 29, 37, 42)
-        sheet.mark("dark").box(19, 34, 29, 37)
-    path = [(24, -1), (24, 30)] if maybe(0.7) else curve((6, 6), (26, -6), (26, 30))
-    sheet.part("green green blue red").arrow(path, uniform(7, 13), uniform(10, 15))
+        body, left, top = tone("grey blue blue"), uniform(5, 9), uniform(1, 10)
+        sheet.part(body).box(left, top, 48 - left, 47, 3)
+        sheet.part(body + (255 - body) * uniform(0, 0.6)).box(left + 3, 30, 45 - left, 43)
+        sheet.mark("dark white").box(19, 35, 29, 38)
+        path = [(24, uniform(-1, 6)), (24, uniform(27, 32))]
+    sheet.part("green green blue red white white").arrow(path, uniform(3.5, 12), uniform(10, 15))
 
 
 def save_as(sheet: Sheet) -> None:
@@ -167,7 +170,9 @@ def save_as(sheet: Sheet) -> None:
 def printer(sheet: Sheet) -> None:
     body, lean = tone("grey grey grey white dark dark blue"), choice((0, 0, 0, 0.3))
     top, foot, left = uniform(14, 23), uniform(34, 42), uniform(9, 14)
-    is_fed_behind = maybe(0.4)
+    feeds = choice(("behind", "behind", "above", "above", "above", "within"))
+    is_fed_behind = feeds == "behind"
+    top -= 10 * (feeds == "within")
 
     def feed() -> None:
         paper = sheet.leaning(lean).part("white white white glass")
@@ -182,15 +187,17 @@ def printer(sheet: Sheet) -> None:
         inset, edge = uniform(2, 7), top + uniform(5, 10)
         sheet.part(tone("dark") if maybe(0.3) else body + (255 - body) * 0.4)
         sheet.shape((1 + inset, top - 1), (47 - inset, top - 1), (47, edge), (1, edge))
-    if not is_fed_behind:
+    if feeds == "within":
+        sheet.mark("dark").box(left, top + 2, uniform(28, 38), top + 6)
+    elif feeds == "above":
         if maybe():
             sheet.mark("dark").box(left - 3, top, 51 - left, top + 7, 2)
         feed()
-    slot = foot - uniform(4, 9)
+    slot = foot - uniform(4, 15 if feeds == "within" else 9)
     if maybe(0.7):
         sheet.mark("dark").box(left - 3, slot - 1, 51 - left, slot + uniform(2, 4))
-    if maybe(0.75):
-        flare, low = choice((0, 0, 2, 4)), uniform(foot + 3, 48)
+    if maybe(0.75) or feeds == "within":
+        flare, low = choice((0, 0, 2, 4)), uniform(foot, 48)
         sheet.part("white white white glass grey")
         sheet.shape(
             (left, slot + 1), (48 - left, slot + 1), (48 - left + flare, low), (left - flare, low)

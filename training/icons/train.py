@@ -36,7 +36,7 @@ class Plan(NamedTuple):
     rounds: int
 
 
-PLANS = [Plan(MODEL, (48, 96, 160, 256), 2, 30), Plan(SIEVE, (32, 64, 128, 192), 1, 20)]
+PLANS = [Plan(MODEL, (48, 96, 160, 256), 2, 34), Plan(SIEVE, (32, 64, 128, 192), 1, 20)]
 
 
 class Beside(nn.Sequential):
