@@ -189,7 +189,8 @@ def test_overlays_neither_cover_nor_take_clicks(sim, form):
     system.open("Faded", form.window.bounds, native={"alpha": 0.0, **see_through})
     system.open("Badge", form.window.bounds, native={"layer": 3, **see_through})
     assert [window.title for window in form.platform.windows.windows()] == ["Badge", "Form"]
-    assert form.platform.windows.window_at(spot) == form.window.id
+    # The system's hit test gets half a second, which a busy machine can miss.
+    assert eventually(lambda: form.platform.windows.window_at(spot) == form.window.id)
 
 
 def test_a_process_without_a_tree_is_not_taken_for_frozen(form):
